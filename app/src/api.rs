@@ -1,0 +1,111 @@
+//! The server functions. The command line calls them too, at the same addresses.
+
+use leptos::{
+    prelude::*,
+    server_fn::{
+        codec::{Json, JsonEncoding},
+        error::{FromServerFnError, ServerFnErrorErr},
+    },
+};
+use protocol::*;
+use serde::{Deserialize, Serialize};
+use text::Lang;
+
+/// Routes that are not server functions, since they stream, carry bytes or set a cookie.
+pub const EVENTS: &str = "/events";
+pub const PAIR: &str = "/pair";
+pub const UPLOAD: &str = "/upload";
+pub const FILE: &str = "/file";
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub enum Failure {
+    /// The host said no, in the caller's language. Trying again will not help.
+    Refused(String),
+    Unpaired,
+    /// The host may or may not have acted. Commands carry ids, so trying again is safe.
+    Unreachable,
+}
+
+impl Failure {
+    pub fn new(refusal: &Refusal, lang: Lang) -> Self {
+        if *refusal == Refusal::ShuttingDown { Self::Unreachable } else { Self::Refused(refusal.explain(lang)) }
+    }
+
+    pub fn explain(self, lang: Lang) -> String {
+        match self {
+            Self::Refused(reason) => reason,
+            Self::Unpaired => lang.unpaired().into(),
+            Self::Unreachable => lang.unreachable().into(),
+        }
+    }
+}
+
+impl FromServerFnError for Failure {
+    type Encoder = JsonEncoding;
+
+    fn from_server_fn_error(error: ServerFnErrorErr) -> Self {
+        if let ServerFnErrorErr::Args(cause) = error { Self::Refused(cause) } else { Self::Unreachable }
+    }
+}
+
+/// What the server provides as context to each call.
+#[cfg(feature = "ssr")]
+#[derive(Clone)]
+pub struct Call {
+    pub services: std::sync::Arc<dyn Services>,
+    pub lang: Lang,
+}
+
+/// Each entry passes its arguments to the service method of the same name; `+ lang` adds the caller's language.
+macro_rules! server_functions {
+    ($($input:ident at $endpoint:literal: fn $name:ident($($argument:ident: $type:ty),*) $(+ $lang:ident)? -> $output:ty;)*) => {$(
+        #[server(name = $input, endpoint = $endpoint, input = Json)]
+        pub async fn $name($($argument: $type),*) -> Result<$output, Failure> {
+            let call = use_context::<Call>().ok_or(Failure::Unreachable)?;
+            let response = use_context::<leptos_axum::ResponseOptions>();
+            call.services.$name($($argument,)* $(call.$lang)?).await.map_err(|refusal| {
+                response.inspect(|response| response.set_status(http::StatusCode::CONFLICT));
+                Failure::new(&refusal, call.lang)
+            })
+        }
+    )*};
+}
+
+server_functions! {
+    GetStatus at "status": fn status() + lang -> Status;
+    NewPairing at "new-pairing": fn new_pairing() -> Pairing;
+    ListDevices at "devices": fn devices() -> Vec<Device>;
+    RevokeDevice at "revoke-device": fn revoke_device(device: DeviceId) -> ();
+
+    BrowseHost at "browse-host": fn browse_host(path: String) -> HostFolder;
+    ChooseVault at "choose-vault": fn choose_vault(path: String) + lang -> ();
+
+    ListBots at "bots": fn bots() -> Vec<Bot>;
+    BotAt at "bot-at": fn bot_at(path: String) -> Bot;
+    ListFolders at "folders": fn folders(query: FolderQuery) -> Folders;
+    CreateFolder at "create-folder": fn create_folder(parent: String, name: String) -> String;
+    StartBot at "start-bot": fn start_bot(path: String) + lang -> Bot;
+    StopBot at "stop-bot": fn stop_bot(bot: BotId) -> Bot;
+    GetReview at "review": fn review(bot: BotId) -> Review;
+    Trust at "trust": fn trust(bot: BotId, hash: String) -> Bot;
+
+    ListSessions at "sessions": fn sessions(bot: BotId) -> Vec<Session>;
+    Warm at "warm": fn warm(to: Focus, choices: Choices) -> ();
+    SendMessage at "send": fn send(outgoing: Outgoing) -> SessionId;
+    Direct at "direct": fn direct(id: CommandId, session: SessionId, command: SessionCommand) + lang -> ();
+    GetStanding at "standing": fn standing(session: SessionId, wait: bool) + lang -> Standing;
+
+    GetPage at "page": fn page(session: SessionId, thread: u32, before: u32) + lang -> Page;
+    ListToolCalls at "tool-calls": fn tool_calls(session: SessionId, item: u32) -> Vec<ToolCall>;
+    GetToolOutput at "tool-output": fn tool_output(session: SessionId, tool_call: String) -> String;
+    GetLog at "log": fn log(session: SessionId) + lang -> Vec<LogLine>;
+    SaveAsNote at "save-as-note": fn save_as_note(session: SessionId) + lang -> String;
+
+    ListAsks at "asks": fn asks() -> Vec<Ask>;
+    AnswerAsk at "answer": fn answer(id: CommandId, ask: AskId, verdict: Verdict) -> ();
+    WithdrawGrant at "withdraw-grant": fn withdraw_grant(bot: BotId, grant: Grant) -> ();
+
+    SuggestFiles at "suggest-files": fn suggest_files(bot: BotId, query: String, recent: Vec<String>) -> Vec<Suggestion>;
+    SuggestCommands at "suggest-commands": fn suggest_commands(bot: BotId, agent: Agent, query: String) -> Vec<Suggestion>;
+    GetPreview at "preview": fn preview(path: String) + lang -> Preview;
+}

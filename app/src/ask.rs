@@ -1,0 +1,161 @@
+//! Cards for approvals, questions and plans. A card stays until the host says that it is settled.
+
+use crate::{
+    Route, api,
+    browser::new_command_id,
+    state::{Ui, until_answered},
+    widgets::{Face, all, button, character, field, live, name, nothing, text, trusted_html, when},
+};
+use leptos::prelude::*;
+use protocol::{Ask, AskId, AskKind, Choice, Question, Verdict};
+use text::Lang;
+
+pub fn wants(kind: AskKind, lang: Lang) -> &'static str {
+    match kind {
+        AskKind::Command => lang.wants_to_run(),
+        AskKind::Edit => lang.wants_to_edit(),
+        AskKind::Tool => lang.wants_a_tool(),
+        AskKind::Question => lang.has_a_question(),
+        AskKind::Plan => lang.has_a_plan(),
+    }
+}
+
+fn title(kind: AskKind, lang: Lang) -> &'static str {
+    match kind {
+        AskKind::Command => lang.run_this_command(),
+        AskKind::Edit => lang.make_this_change(),
+        AskKind::Tool => lang.use_this_tool(),
+        AskKind::Question => lang.a_question(),
+        AskKind::Plan => lang.follow_this_plan(),
+    }
+}
+
+#[derive(Clone, Copy)]
+struct Reply {
+    ui: Ui,
+    ask: StoredValue<AskId>,
+    sending: RwSignal<bool>,
+}
+
+impl Reply {
+    fn give(self, verdict: Verdict) {
+        if self.sending.get_untracked() {
+            return;
+        }
+        self.sending.set(true);
+        let (id, ask) = (new_command_id(), self.ask.get_value());
+        self.ui.attempt(async move {
+            let answer = until_answered(|| api::answer(id.clone(), ask.clone(), verdict.clone())).await;
+            answer.inspect_err(|_| _ = self.sending.try_set(false))
+        });
+    }
+}
+
+#[derive(Clone, Copy, Default)]
+struct Draft {
+    chosen: RwSignal<Vec<String>>,
+    typed: RwSignal<String>,
+}
+
+impl Draft {
+    fn answer(self) -> String {
+        let mut parts = self.chosen.get();
+        parts.extend(Some(self.typed.read().trim().to_owned()).filter(|typed| !typed.is_empty()));
+        parts.join(", ")
+    }
+}
+
+fn question(
+    Question { text: asked, choices, multiple }: Question,
+    draft: Draft,
+    lang: Lang,
+    submit: impl Fn() + 'static,
+) -> AnyView {
+    let choice = move |Choice { label, description }| {
+        let own = StoredValue::new(label.clone());
+        let is_chosen = move || draft.chosen.read().contains(&own.read_value());
+        let toggle = move |_| {
+            let was_chosen = untrack(is_chosen);
+            let mut chosen = draft.chosen.write();
+            chosen.retain(|other| multiple && *other != *own.read_value());
+            chosen.extend((!was_chosen).then(|| own.get_value()));
+        };
+        view! { <button class="choice" aria-pressed=move || is_chosen().to_string() on:click=toggle>{text("", label)}{text("faint", description)}</button> }.into_any()
+    };
+    view! { <div class="question">{text("", asked)}{all(choices.into_iter().map(choice))}{field(lang.own_answer(), draft.typed, false, submit)}</div> }.into_any()
+}
+
+fn questions(questions: Vec<Question>, reply: Reply, lang: Lang) -> AnyView {
+    let drafts = StoredValue::new(questions.iter().map(|_| Draft::default()).collect::<Vec<_>>());
+    let answers = move || {
+        Some(drafts.get_value().into_iter().map(Draft::answer).collect::<Vec<_>>())
+            .filter(|answers| !answers.contains(&String::new()))
+    };
+    let submit = move || untrack(answers).into_iter().for_each(|answers| reply.give(Verdict::Answers(answers)));
+    view! {
+        {all(questions.into_iter().zip(drafts.get_value()).map(|(asked, draft)| question(asked, draft, lang, submit)))}
+        <div class="actions">
+            <button class="button primary" disabled=move || answers().is_none() on:click=move |_| submit()>{lang.answer()}</button>
+            {button("button", lang.skip(), move || reply.give(Verdict::Deny(String::new())))}
+        </div>
+    }
+    .into_any()
+}
+
+fn approval(ask: Ask, reply: Reply, lang: Lang) -> AnyView {
+    let (explaining, reason, is_plan) = (RwSignal::new(false), RwSignal::new(String::new()), ask.kind == AskKind::Plan);
+    let deny = move || reply.give(Verdict::Deny(reason.read_untracked().trim().into()));
+    let scope = ask.always.iter().map(|grant| grant.describe(lang)).collect::<Vec<_>>().join(", ");
+    let (always, scope) = match scope.is_empty() {
+        true => (nothing(), nothing()),
+        false => (
+            button("button", lang.always(), move || reply.give(Verdict::Always)),
+            text("faint scope", lang.always_scope(&scope)),
+        ),
+    };
+    let reason_field = move || match explaining.get() {
+        true => field(lang.deny_reason(), reason, true, deny),
+        false => button("link", lang.deny_with_reason(), move || explaining.set(true)),
+    };
+    view! {
+        {trusted_html(if is_plan { "subject prose" } else { "subject" }, ask.html)}
+        <div class="actions">
+            {button("button primary", if is_plan { lang.approve_plan() } else { lang.allow() }, move || reply.give(Verdict::Allow))}
+            {always}
+            {button("button", lang.deny(), deny)}
+        </div>
+        <div class="small-print">{scope}{live(reason_field)}</div>
+    }
+    .into_any()
+}
+
+fn card(ui: Ui, ask: Ask, with_bot: bool) -> AnyView {
+    let (lang, reply) = (ui.lang, Reply { ui, ask: StoredValue::new(ask.id.clone()), sending: RwSignal::new(false) });
+    let heading = match untrack(|| ui.bot_named(&ask.bot)).filter(|_| with_bot) {
+        Some(bot) => view! {
+            <a class="ask-head" href=Route::to(&ask.bot, Some(&ask.session)).path()>
+                {character(bot.colour, Face::Asking, lang)}{name(&ui.name_of(&bot))}{text("faint cut", wants(ask.kind, lang))}
+            </a>
+        }
+        .into_any(),
+        None => view! { <div class="ask-head"><b>{title(ask.kind, lang)}</b>{text("faint", ask.reason.clone())}</div> }.into_any(),
+    };
+    let label = title(ask.kind, lang);
+    let body =
+        if ask.kind == AskKind::Question { questions(ask.questions, reply, lang) } else { approval(ask, reply, lang) };
+    view! {
+        <fieldset class="card ask" aria-label=label disabled=move || reply.sending.get()>
+            {heading}{body}{when(move || reply.sending.get(), move || text("faint late", lang.waiting_for_host()))}
+        </fieldset>
+    }
+    .into_any()
+}
+
+/// Those of every bot for the home screen, or else those of the session on screen.
+pub fn ask_cards(ui: Ui, home: bool) -> AnyView {
+    let belongs = move |ask: &&Ask| {
+        if home { *ui.route.read() == Route::Home } else { Some(&ask.session) == ui.session.read().as_ref() }
+    };
+    let asks = move || ui.asks.read().iter().filter(belongs).cloned().collect::<Vec<_>>();
+    view! { <For each=asks key=|ask| ask.id.clone() children=move |ask| card(ui, ask, home) /> }.into_any()
+}

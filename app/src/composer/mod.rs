@@ -1,0 +1,146 @@
+//! The composer. Its text lives in the textarea, so typing redraws nothing and text typed before hydration is kept.
+
+mod attachments;
+mod dictation;
+mod draft;
+mod settings;
+mod suggestions;
+
+pub use suggestions::note_opened;
+
+use crate::{
+    api,
+    browser::{is_touch, new_command_id},
+    state::{Ui, outbox},
+    widgets::{EnterKey, Icon},
+};
+use attachments::Attachments;
+use leptos::{html, prelude::*, task::spawn_local};
+use protocol::{Choices, MESSAGE_LIMIT_BYTES, Message, Outgoing};
+use suggestions::Suggestions;
+
+#[derive(Clone, Copy)]
+struct Composer {
+    ui: Ui,
+    textarea: NodeRef<html::Textarea>,
+    attachments: Attachments,
+    suggestions: Suggestions,
+    /// What a session that does not exist yet will start with.
+    choices: RwSignal<Choices>,
+    /// Where the text in the field is saved.
+    draft_key: StoredValue<String>,
+}
+
+impl Composer {
+    fn text(self) -> String {
+        self.textarea.get_untracked().map(|textarea| textarea.value()).unwrap_or_default()
+    }
+
+    fn set_text(self, text: &str) {
+        self.textarea.get_untracked().into_iter().for_each(|textarea| textarea.set_value(text));
+        self.fit();
+    }
+
+    /// Grows with its text, up to the stylesheet's limit.
+    fn fit(self) {
+        let Some(textarea) = self.textarea.get_untracked() else { return };
+        let style = web_sys::HtmlElement::style(&textarea);
+        _ = style.remove_property("height");
+        if !textarea.value().is_empty() && textarea.scroll_height() > textarea.client_height() {
+            _ = style.set_property("height", &format!("{}px", textarea.scroll_height()));
+        }
+    }
+
+    fn changed(self) {
+        self.fit();
+        draft::save(self);
+    }
+
+    fn choices_to_send(self) -> Choices {
+        if self.ui.session.read_untracked().is_some() { Choices::default() } else { self.choices.get_untracked() }
+    }
+
+    /// Starting a worker takes longer than its first words, so it starts while the person types.
+    fn warm(self) {
+        let (to, choices) = (untrack(|| self.ui.destination()), self.choices_to_send());
+        spawn_local(async move { _ = api::warm(to, choices).await });
+    }
+
+    fn send(self) {
+        let (ui, text) = (self.ui, self.text().trim().to_owned());
+        if text.len() > MESSAGE_LIMIT_BYTES {
+            return ui.tell(ui.lang.message_too_long(&text::byte_size(MESSAGE_LIMIT_BYTES)));
+        }
+        if self.attachments.is_uploading() {
+            return ui.tell(ui.lang.wait_for_uploads().into());
+        }
+        if text.is_empty() && self.attachments.paths.read_untracked().is_empty() {
+            return;
+        }
+        let message =
+            Message { id: new_command_id(), text, attachments: std::mem::take(&mut self.attachments.paths.write()) };
+        outbox::post(ui, Outgoing { to: untrack(|| ui.destination()), message, choices: self.choices_to_send() });
+        self.set_text("");
+        self.suggestions.close();
+        draft::save(self);
+    }
+}
+
+pub fn composer(ui: Ui) -> AnyView {
+    let (lang, textarea) = (ui.lang, NodeRef::<html::Textarea>::new());
+    let (choices, draft_key) = Default::default();
+    let this = Composer {
+        ui,
+        textarea,
+        attachments: Attachments::default(),
+        suggestions: Suggestions::default(),
+        choices,
+        draft_key,
+    };
+    let enter = EnterKey::new(move || {
+        if !suggestions::accept_selected(this) {
+            this.send()
+        }
+    });
+    let attached = enter.clone();
+    Effect::new(move || {
+        let Some(textarea) = textarea.get() else { return };
+        attached.attach(&textarea, || !is_touch());
+        if document().active_element().is_some_and(|focused| focused == **textarea.clone()) {
+            this.warm();
+        }
+    });
+    draft::follow(this);
+    let on_send = move |_| {
+        // Leaving the field commits the syllable that is being composed.
+        if let Some(textarea) = textarea.get_untracked().filter(|_| enter.is_composing()) {
+            _ = (textarea.blur(), textarea.focus());
+        }
+        this.send();
+    };
+    let on_input = move |_| {
+        this.changed();
+        suggestions::refresh(this);
+    };
+    let placeholder =
+        move || ui.bot.read().as_ref().map(|bot| lang.message_to(&text::first_line(&ui.name_of(bot), 24)));
+    view! {
+        <div class="composer" on:dragover=|event| event.prevent_default() on:drop=move |event| attachments::receive(this, &event, event.data_transfer())>
+            {suggestions::list(this)}
+            {attachments::list(this)}
+            <textarea node_ref=textarea rows="1" aria-label=lang.message() placeholder=placeholder
+                on:focus=move |_| this.warm() on:blur=move |_| this.suggestions.close() on:input=on_input
+                on:keydown=move |event| suggestions::on_key(this, &event)
+                on:paste=move |event| attachments::receive(this, &event, event.clipboard_data())></textarea>
+            <div class="composer-tools">
+                {attachments::pickers(this)}
+                {settings::settings(this)}
+                {dictation::button(this)}
+                // Keeping the focus in the field keeps a phone's keyboard up.
+                <button class="send" aria-label=lang.send() title=lang.send() disabled=move || ui.clock.read().is_none()
+                    on:mousedown=|event| event.prevent_default() on:click=on_send>{Icon::Up.view()}</button>
+            </div>
+        </div>
+    }
+    .into_any()
+}

@@ -1,0 +1,137 @@
+//! One conversation: its header, its history, and what is happening now.
+
+mod problem;
+mod progress;
+mod prose;
+mod rows;
+mod scroller;
+mod tools;
+mod waiting;
+
+pub use progress::activity;
+pub use rows::file_chips;
+
+use crate::{
+    Route, api,
+    ask::ask_cards,
+    browser::new_command_id,
+    composer::composer,
+    sheets::Sheet,
+    state::Ui,
+    widgets::{Face, Icon, button, character, face_of, icon_button, live, name, nothing, text, when},
+};
+use leptos::{html, prelude::*, task::spawn_local};
+use protocol::{Bot, SessionCommand, Target};
+
+fn header(ui: Ui) -> AnyView {
+    let lang = ui.lang;
+    let identity = Memo::new(move |_| ui.bot.read().as_ref().map(|bot| (bot.colour, face_of(bot), ui.name_of(bot))));
+    let who = move || {
+        identity
+            .get()
+            .map_or_else(nothing, |(colour, face, called)| (character(colour, face, lang), name(&called)).into_any())
+    };
+    let place = move || {
+        let session = ui
+            .panel
+            .read()
+            .sessions
+            .iter()
+            .find(|session| Some(&session.id) == ui.session.read().as_ref())
+            .map(|session| session.name.clone());
+        let group = ui.bot.read().as_ref().map(|bot| bot.group().to_owned()).filter(|group| !group.is_empty());
+        group.into_iter().chain(session).collect::<Vec<_>>().join(" · ")
+    };
+    let options = move || {
+        icon_button("tool wide", Icon::More, lang.session_options(), move || {
+            ui.sheet.set(ui.session.get_untracked().map(Sheet::Session))
+        })
+    };
+    view! {
+        <header class="head">
+            <a class="tool narrow" href="/" aria-label=lang.back()>{Icon::Left.view()}</a>
+            <div class="who">{live(who)}</div>
+            <span class="faint grow cut wide">{place}</span>
+            {when(move || ui.session.read().is_some(), options)}
+            {icon_button("tool open-panel", Icon::Folder, lang.in_this_folder(), move || ui.panel_open.set(true))}
+        </header>
+    }
+    .into_any()
+}
+
+fn greeting(ui: Ui, bot: &Bot) -> AnyView {
+    let words =
+        if bot.id.is_orchestrator() { ui.lang.orchestrator_greeting().into() } else { ui.lang.bot_greeting(&bot.path) };
+    view! { <div class="greeting">{character(bot.colour, if bot.active { Face::Idle } else { Face::Dormant }, ui.lang)}{text("dim", words)}</div> }.into_any()
+}
+
+fn bar(class: &'static str, words: &'static str, action: AnyView) -> AnyView {
+    view! { <div class=class>{text("grow", words)}{action}</div> }.into_any()
+}
+
+/// The session is read when it is on screen, for every device.
+fn mark_read(ui: Ui, main: NodeRef<html::Main>) {
+    let unread = Memo::new(move |_| {
+        ui.panel.read().sessions.iter().any(|session| session.unread && Some(&session.id) == ui.session.read().as_ref())
+    });
+    Effect::new(move || {
+        (ui.route.track(), ui.panel_open.track());
+        let last = ui.transcript.rows.read().last().map(|row| row.n);
+        let (Some(session), Some(last), true) =
+            (ui.session.get(), last, unread.get() && ui.visible.get() && ui.connected.get())
+        else {
+            return;
+        };
+        spawn_local(async move {
+            // The layout follows the route a moment later.
+            crate::browser::sleep(0).await;
+            if main.get_untracked().is_some_and(|main| main.offset_width() > 0) {
+                _ = api::direct(new_command_id(), session, SessionCommand::MarkRead(last)).await;
+            }
+        });
+    });
+}
+
+/// Leaves an address whose bot or session is gone.
+fn leave_dead_ends(ui: Ui) {
+    Effect::new(move || {
+        let (focus, heard) = (ui.focus.get(), ui.conversation.read().is_some());
+        if heard && ui.bot.read().is_none() && !focus.bot.is_orchestrator() {
+            ui.go_instead(Route::Home);
+        } else if heard && matches!(focus.target, Target::Session(_)) && ui.session.read().is_none() {
+            ui.go_instead(Route::to(&focus.bot, None));
+        }
+    });
+}
+
+pub fn conversation(ui: Ui) -> AnyView {
+    let (lang, main) = (ui.lang, NodeRef::new());
+    mark_read(ui, main);
+    leave_dead_ends(ui);
+    let bot_is = move |holds: fn(&Bot) -> bool| move || ui.bot.read().as_ref().is_some_and(holds);
+    let blank =
+        move || ui.conversation.read().is_some() && ui.session.read().is_none() && waiting::unsent(ui).is_empty();
+    let review = move || button("button", lang.review(), move || ui.sheet.set(Some(Sheet::Trust)));
+    let start = move || {
+        let path = ui.bot.get_untracked().map(|bot| bot.path).unwrap_or_default();
+        ui.attempt(async move { api::start_bot(path).await.map(drop) });
+    };
+    let content = view! {
+        {live(move || if blank() { ui.bot.get().map_or_else(nothing, |bot| greeting(ui, &bot)) } else { nothing() })}
+        {rows::rows(ui, ui.transcript, 0)}
+        {ask_cards(ui, false)}
+        {progress::progress_line(ui)}
+        {waiting::waiting_messages(ui)}
+    };
+    view! {
+        <main class="conversation" node_ref=main>
+            {header(ui)}
+            {when(bot_is(|bot| bot.untrusted), move || bar("bar warn", lang.untrusted(), review()))}
+            {when(bot_is(|bot| bot.missing), move || bar("bar warn", lang.folder_missing(), nothing()))}
+            {scroller::scroller(ui, content.into_any())}
+            {when(bot_is(|bot| bot.active), move || composer(ui))}
+            {when(bot_is(|bot| !bot.active), move || bar("bar dormant-bar", lang.is_dormant(), button("button primary", lang.start_again(), start)))}
+        </main>
+    }
+    .into_any()
+}

@@ -1,0 +1,71 @@
+//! The line that says what the agent is doing, for how long, and offers Stop.
+
+use crate::{
+    browser::now,
+    state::Ui,
+    widgets::{Face, button, character, nothing, when},
+};
+use leptos::prelude::*;
+use protocol::{Activity, Millis, SessionCommand, ToolKind};
+use std::time::Duration;
+use text::Lang;
+
+pub fn activity(activity: &Activity, lang: Lang) -> &'static str {
+    match activity {
+        Activity::Starting => lang.starting(),
+        Activity::Thinking => lang.thinking(),
+        Activity::Writing => lang.writing(),
+        Activity::Tool(ToolKind::Read) => lang.reading_files(),
+        Activity::Tool(ToolKind::Edit) => lang.changing_files(),
+        Activity::Tool(ToolKind::Run) => lang.running_a_command(),
+        Activity::Tool(ToolKind::Search) => lang.searching(),
+        Activity::Tool(ToolKind::Fetch) => lang.reading_the_web(),
+        Activity::Tool(ToolKind::Other) => lang.using_a_tool(),
+        Activity::Compacting => lang.compacting(),
+        Activity::Background => lang.subagents_at_work(),
+        Activity::Retrying { .. } => lang.retrying(),
+        Activity::Stopping => lang.stopping(),
+    }
+}
+
+pub fn duration(millis: Millis, with_tenths: bool, lang: Lang) -> String {
+    match millis.max(0) / 1000 {
+        seconds @ ..60 if with_tenths => lang.seconds(&format_args!("{seconds}.{}", millis.max(0) / 100 % 10)),
+        seconds @ ..60 => lang.seconds(&seconds),
+        seconds => lang.minutes_seconds(&(seconds / 60), &(seconds % 60)),
+    }
+}
+
+pub fn progress_line(ui: Ui) -> AnyView {
+    let progress = Memo::new(move |_| ui.conversation.read().as_ref()?.progress.clone());
+    let asking = move || ui.asks.read().iter().any(|ask| Some(&ask.session) == ui.session.read().as_ref());
+    when(
+        move || progress.read().is_some(),
+        move || {
+            let (lang, clock) = (ui.lang, RwSignal::new(None));
+            Effect::new(move || {
+                clock.set(Some(now()));
+                let ticking = set_interval_with_handle(move || clock.set(Some(now())), Duration::from_secs(1)).ok();
+                on_cleanup(move || ticking.into_iter().for_each(|ticking| ticking.clear()));
+            });
+            let words = move || {
+                let (Some(progress), now) = (progress.get(), clock.get()) else { return String::new() };
+                let mut parts =
+                    vec![if asking() { lang.waiting_for_you() } else { activity(&progress.activity, lang) }.to_owned()];
+                if let Activity::Retrying { attempt, at } = progress.activity {
+                    parts.push(lang.attempt(&attempt));
+                    parts.extend(
+                        at.zip(now)
+                            .filter(|(at, now)| at > now)
+                            .map(|(at, now)| lang.next_try_in(&duration(at - now, false, lang))),
+                    );
+                }
+                parts.extend(now.map(|now| duration(now - progress.since, false, lang)));
+                parts.join(" · ")
+            };
+            let face = ui.bot.get_untracked().map_or_else(nothing, |bot| character(bot.colour, Face::Working, lang));
+            view! { <div class="progress">{face}<span class="grow dim">{words}</span>{button("button quiet", lang.stop(), move || ui.direct(SessionCommand::Stop))}</div> }
+                .into_any()
+        },
+    )
+}

@@ -1,0 +1,132 @@
+//! The items of a conversation, or of a subagent's.
+
+use super::{problem::problem_card, prose::prose, tools};
+use crate::{
+    api::{self, Failure},
+    browser::{local_day, long_date, time_of_day},
+    state::{Row, Transcript, Ui},
+    widgets::{Icon, all, button, icon_button, live, nothing, text, when},
+};
+use leptos::{html, prelude::*};
+use protocol::{Body, Message, Millis, SessionCommand, Task, TaskStatus, file_name};
+
+pub fn file_chips(paths: Vec<String>) -> AnyView {
+    let chip = |path: String| {
+        view! { <button class="chip" data-path=path.clone()>{file_name(&path).to_owned()}</button> }.into_any()
+    };
+    view! { <div class="chips">{all(paths.into_iter().map(chip))}</div> }.into_any()
+}
+
+pub fn bubble(Message { text: words, attachments, .. }: Message) -> AnyView {
+    let attachments = if attachments.is_empty() { nothing() } else { file_chips(attachments) };
+    view! { <div class="bubble">{text("words", words)}{attachments}</div> }.into_any()
+}
+
+fn time(ui: Ui, at: Millis) -> AnyView {
+    when(move || ui.clock.read().is_some(), move || text("faint time", time_of_day(at)))
+}
+
+fn tasks(tasks: &[Task], ui: Ui) -> AnyView {
+    let task = |task: &Task| {
+        let status = match task.status {
+            TaskStatus::Pending => "task",
+            TaskStatus::Active => "task active",
+            TaskStatus::Done => "task done",
+        };
+        text(status, task.title.clone())
+    };
+    let done = tasks.iter().filter(|task| task.status == TaskStatus::Done).count();
+    view! { <div class="card tasks">{text("faint", ui.lang.tasks_done(&done, &tasks.len()))}{all(tasks.iter().map(task))}</div> }.into_any()
+}
+
+fn answer(ui: Ui, row: Row, in_main: bool) -> AnyView {
+    let (n, at, body) = (row.n, row.at, RwSignal::from(row.body));
+    let source = move || {
+        if let Body::Answer(prose) = &*body.read() {
+            prose.source.clone().filter(|source| !source.is_empty())
+        } else {
+            None
+        }
+    };
+    let footer = move || {
+        let copy =
+            icon_button("tool", Icon::Copy, ui.lang.copy(), move || ui.copy(untrack(source).unwrap_or_default()));
+        let retry = icon_button("tool", Icon::Retry, ui.lang.ask_again(), move || ui.direct(SessionCommand::Retry(n)));
+        view! { <div class="answer-tools">{copy}{retry}{time(ui, at)}</div> }.into_any()
+    };
+    view! { <div class="answer">{prose(body)}{when(move || in_main && source().is_some(), footer)}</div> }.into_any()
+}
+
+fn content(ui: Ui, row: Row, in_main: bool) -> AnyView {
+    let lang = ui.lang;
+    match row.body.get_untracked() {
+        Body::User(message) => view! { <div class="said">{bubble(message)}{time(ui, row.at)}</div> }.into_any(),
+        Body::Answer(_) => answer(ui, row, in_main),
+        Body::Thinking(_) => tools::fold(text("", lang.thought()), move || prose(row.body.clone().into())),
+        Body::Tools(_) => tools::tool_run(ui, row),
+        Body::Subagent(_) => tools::subagent(ui, row),
+        Body::Tasks(_) => {
+            live(move || if let Body::Tasks(list) = &*row.body.read() { tasks(list, ui) } else { nothing() })
+        }
+        Body::Files(paths) => file_chips(paths),
+        Body::Settled(_, summary, settlement) => {
+            text("aside cut", format!("{} · {summary}", settlement.describe(lang)))
+        }
+        Body::Problem(problem, remedy) => problem_card(ui, row.n, problem, remedy),
+        Body::Note(note) => text("aside", note.describe(lang)),
+    }
+}
+
+/// Lies hidden under the last message, and sticks to the top once that has scrolled away.
+fn pin(row: &Row, node: NodeRef<html::Div>) -> AnyView {
+    let Body::User(message) = &*row.body.read_untracked() else { return nothing() };
+    let reveal = move |_| node.get_untracked().into_iter().for_each(|row| row.scroll_into_view());
+    view! { <button class="pin cut" tabindex="-1" aria-hidden="true" data-text=text::first_line(&message.text, 200) on:click=reveal></button> }.into_any()
+}
+
+fn main_row(ui: Ui, row: Row, last_message: Memo<u32>) -> AnyView {
+    let (n, at, node, pinned) = (row.n, row.at, NodeRef::new(), row.clone());
+    let previous = Memo::new(move |_| {
+        let rows = ui.transcript.rows.read();
+        rows[..rows.partition_point(|other| other.n < n)].last().map(|other| (other.n, other.at))
+    });
+    let new_day = move || {
+        ui.clock.read().is_some() && previous.get().is_none_or(|(_, before)| local_day(before) != local_day(at))
+    };
+    let first_unread = move || (previous.get().map_or(0, |(before, _)| before)..n).contains(&ui.read_on_arrival.get());
+    view! {
+        {when(new_day, move || text("divider", long_date(at, ui.lang)))}
+        {when(first_unread, move || text("divider unread", ui.lang.unread()))}
+        <div class="item" node_ref=node>{content(ui, row, true)}</div>
+        {when(move || last_message.get() == n, move || pin(&pinned, node))}
+    }
+    .into_any()
+}
+
+pub async fn load_earlier(ui: Ui, transcript: Transcript, thread: u32) -> Result<(), Failure> {
+    let first =
+        transcript.rows.read_untracked().first().map(|row| row.n).filter(|_| transcript.has_earlier.get_untracked());
+    let (Some(session), Some(first), generation) = (ui.session.get_untracked(), first, transcript.generation()) else {
+        return Ok(());
+    };
+    let page = api::page(session, thread, first).await?;
+    if transcript.generation() == generation {
+        transcript.add_page(page);
+    }
+    Ok(())
+}
+
+/// `thread` is 0 for the main conversation, or a subagent's item.
+pub fn rows(ui: Ui, transcript: Transcript, thread: u32) -> AnyView {
+    let is_message = |row: &&Row| matches!(*row.body.read_untracked(), Body::User(_));
+    let last_message = Memo::new(move |_| transcript.rows.read().iter().rfind(is_message).map_or(0, |row| row.n));
+    let draw = move |row| if thread == 0 { main_row(ui, row, last_message) } else { content(ui, row, false) };
+    let earlier = move || {
+        button("link earlier", ui.lang.show_earlier(), move || ui.attempt(load_earlier(ui, transcript, thread)))
+    };
+    view! {
+        {when(move || transcript.has_earlier.get(), earlier)}
+        <For each=move || transcript.rows.get() key=|row| (row.generation, row.n) children=draw />
+    }
+    .into_any()
+}

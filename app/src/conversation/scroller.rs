@@ -1,0 +1,78 @@
+//! The conversation's scrolling. It is laid out from the bottom, so it opens at the end and follows new text with
+//! no script; what is left to do here is to hold still for someone who has scrolled up.
+
+use super::rows::load_earlier;
+use crate::{
+    browser::callback,
+    state::Ui,
+    widgets::{Icon, icon_button, when},
+};
+use leptos::{html, prelude::*};
+use web_sys::{Element, ResizeObserver};
+
+/// The jump button appears past the first and goes under the second; the gap keeps it from flickering.
+const AWAY_PIXELS: f64 = 300.0;
+const BACK_PIXELS: f64 = 40.0;
+const LOAD_AHEAD_PIXELS: f64 = 600.0;
+
+fn from_bottom(scroller: &Element) -> f64 {
+    -crate::browser::property(scroller, "scrollTop").as_f64().unwrap_or(0.0)
+}
+
+/// When the content grows below the reader, scrolls by as much. Growth above them needs nothing.
+fn hold_still(scroller: Element, content: Element) {
+    let observed = content.clone();
+    let mut anchor: Option<(Element, f64)> = None;
+    let on_resize = callback(move |_| {
+        let depth = |row: &Element| content.get_bounding_client_rect().bottom() - row.get_bounding_client_rect().top();
+        if let Some((row, before)) =
+            anchor.as_ref().filter(|(row, _)| row.is_connected() && from_bottom(&scroller) > 4.0)
+        {
+            scroller.scroll_by_with_x_and_y(0.0, before - depth(row));
+        }
+        anchor = content.query_selector(".item").ok().flatten().map(|row| (row.clone(), depth(&row)));
+    });
+    _ = ResizeObserver::new(&on_resize).map(|observer| observer.observe(&observed));
+}
+
+pub fn scroller(ui: Ui, content: AnyView) -> AnyView {
+    let (outer, inner, away, loading) =
+        (NodeRef::<html::Div>::new(), NodeRef::<html::Div>::new(), RwSignal::new(false), StoredValue::new(false));
+    let jump = move || outer.get_untracked().into_iter().for_each(|scroller| scroller.scroll_to_with_x_and_y(0.0, 0.0));
+    Effect::new(move || {
+        outer.get().zip(inner.get()).into_iter().for_each(|(outer, inner)| hold_still(outer.into(), inner.into()))
+    });
+    // Only the reader's own acts move them: opening a conversation, or sending.
+    let own_act = Memo::new(move |before: Option<&(protocol::Focus, i64)>| {
+        let sent_at = ui.outbox.read().last().map_or(0, |pending| pending.at);
+        (ui.focus.get(), before.map_or(0, |before| before.1).max(sent_at))
+    });
+    Effect::new(move |first: Option<()>| {
+        own_act.track();
+        first.into_iter().for_each(|()| jump());
+    });
+    let on_scroll = move |_| {
+        let Some(scroller) = outer.get_untracked() else { return };
+        let distance = from_bottom(&scroller);
+        away.set(distance > if away.get_untracked() { BACK_PIXELS } else { AWAY_PIXELS });
+        if f64::from(scroller.scroll_height() - scroller.client_height()) - distance < LOAD_AHEAD_PIXELS
+            && !loading.get_value()
+        {
+            loading.set_value(true);
+            ui.attempt(async move {
+                let loaded = load_earlier(ui, ui.transcript, 0).await;
+                loading.set_value(false);
+                loaded
+            });
+        }
+    };
+    view! {
+        <div class="history">
+            <div class="scroller" node_ref=outer on:scroll=on_scroll tabindex="0" role="region" aria-label=ui.lang.conversation()>
+                <div class="talk" node_ref=inner>{content}</div>
+            </div>
+            {when(move || away.get(), move || icon_button("jump", Icon::Down, ui.lang.jump_to_latest(), jump))}
+        </div>
+    }
+    .into_any()
+}

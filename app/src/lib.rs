@@ -1,0 +1,51 @@
+//! The messenger: Leptos views, and the server functions that they call. It reaches the host only through the
+//! traits in `protocol`. The server renders the first screen from one snapshot, and the browser hydrates from the same.
+
+pub mod api;
+mod ask;
+mod browser;
+mod composer;
+mod conversation;
+mod list;
+mod messenger;
+mod pairing;
+mod panel;
+mod route;
+mod sheets;
+mod state;
+mod widgets;
+
+pub use route::Route;
+
+use leptos::prelude::*;
+use protocol::Update;
+use serde::{Deserialize, Serialize};
+use text::Lang;
+
+/// What a page starts from.
+#[derive(Clone, Serialize, Deserialize)]
+pub struct Boot {
+    pub lang: Lang,
+    /// A page from another build of the host reloads.
+    pub build: String,
+    pub path: String,
+    /// `None` for a browser that is not paired.
+    pub snapshot: Option<Update>,
+}
+
+impl Boot {
+    pub const ELEMENT_ID: &str = "boot";
+
+    pub fn from_page() -> Option<Self> {
+        serde_json::from_str(&document().get_element_by_id(Self::ELEMENT_ID)?.text_content()?).ok()
+    }
+}
+
+pub fn app(Boot { lang, build, path, snapshot }: Boot) -> AnyView {
+    match snapshot {
+        Some(snapshot) => {
+            messenger::messenger(state::Ui::new(lang, Route::parse(&path).unwrap_or(Route::Home), snapshot), build)
+        }
+        None => pairing::pairing_page(lang),
+    }
+}

@@ -1,0 +1,128 @@
+//! The bot list. On a phone it is the home screen, with what needs you on top.
+
+use crate::{
+    Route,
+    ask::{ask_cards, wants},
+    browser::short_date,
+    conversation::activity,
+    sheets::Sheet,
+    state::Ui,
+    widgets::{Icon, character, face_of, field, icon_button, live, name, nothing, text, when},
+};
+use leptos::prelude::*;
+use protocol::{Bot, BotId, State};
+use text::Matcher;
+
+fn status_line(ui: Ui, bot: &Bot) -> String {
+    let asked = ui.asks.read().iter().find(|ask| ask.bot == bot.id).map(|ask| wants(ask.kind, ui.lang));
+    match (asked, &bot.progress) {
+        (Some(asked), _) => asked,
+        (None, Some(progress)) => activity(&progress.activity, ui.lang),
+        _ if !bot.active => ui.lang.dormant(),
+        _ if bot.missing => ui.lang.folder_missing(),
+        _ if bot.state == State::Error => ui.lang.has_a_problem(),
+        _ if bot.preview.is_empty() => ui.lang.say_hello(),
+        _ => &bot.preview,
+    }
+    .into()
+}
+
+fn row_end(ui: Ui, bot: &Bot) -> AnyView {
+    match (ui.asks.read().iter().filter(|ask| ask.bot == bot.id).count(), bot.at, ui.clock.get()) {
+        (0, Some(at), Some(now)) if bot.progress.is_none() => text("faint", short_date(at, now, ui.lang)),
+        (0, ..) => nothing(),
+        (count, ..) => text("count", count.to_string()),
+    }
+}
+
+fn row(ui: Ui, id: BotId) -> AnyView {
+    let own = id.clone();
+    let bot = Memo::new(move |_| ui.bot_named(&own));
+    let part = move |draw: fn(Ui, &Bot) -> AnyView| live(move || bot.get().map_or_else(nothing, |bot| draw(ui, &bot)));
+    let look = Memo::new(move |_| bot.read().as_ref().map(|bot| (bot.colour, face_of(bot))));
+    let address = move || bot.read().as_ref().map(|bot| Route::to(&bot.id, bot.session.as_ref()).path());
+    view! {
+        <a class="bot-row" href=address aria-current=move || (ui.focus.read().bot == id).then_some("page")
+            data-unread=move || bot.read().as_ref().is_some_and(|bot| bot.unread)>
+            {live(move || look.get().map_or_else(nothing, |(colour, face)| character(colour, face, ui.lang)))}
+            <span class="lines">
+                {part(|ui, bot| name(&ui.name_of(bot)))}
+                {part(|ui, bot| text("faint cut", status_line(ui, bot)))}
+            </span>
+            {part(row_end)}
+        </a>
+    }
+    .into_any()
+}
+
+#[derive(Clone, PartialEq, Eq, Hash)]
+enum Line {
+    Group(String),
+    Bot(BotId),
+}
+
+/// In the host's order, which activity never changes.
+fn lines(ui: Ui, query: &str) -> Vec<Line> {
+    let (bots, mut matcher) = (ui.bots.read(), Matcher::new(query));
+    let (mut lines, mut group) = (Vec::new(), "");
+    for bot in bots.iter().filter(|bot| matcher.rank(&ui.name_of(bot)).is_some()) {
+        if std::mem::replace(&mut group, bot.group()) != bot.group() {
+            lines.push(Line::Group(bot.group().into()));
+        }
+        lines.push(Line::Bot(bot.id.clone()));
+    }
+    lines
+}
+
+pub fn list(ui: Ui) -> AnyView {
+    let (lang, searching, query) = (ui.lang, RwSignal::new(false), RwSignal::new(String::new()));
+    let shown = Memo::new(move |_| lines(ui, &query.read()));
+    let toggle_search = move || {
+        query.set(String::new());
+        searching.update(|searching| *searching = !*searching);
+    };
+    let open_first = move || {
+        let first = shown
+            .read_untracked()
+            .iter()
+            .find_map(|line| if let Line::Bot(id) = line { untrack(|| ui.bot_named(id)) } else { None });
+        if let Some(bot) = first {
+            ui.go(Route::to(&bot.id, bot.session.as_ref()));
+            toggle_search();
+        }
+    };
+    let pick = move || ui.sheet.set(Some(Sheet::Picker));
+    let phone_title = move || match ui.asks.read().len() {
+        0 => "Folder Bot".into(),
+        1 => lang.one_needs_you().into(),
+        count => lang.many_need_you(&count),
+    };
+    let draw = move |line| match line {
+        Line::Group(group) => text("label cut", group),
+        Line::Bot(id) => row(ui, id),
+    };
+    view! {
+        <nav class="list" aria-label=lang.bots()>
+            <header class="head">
+                <h1 class="grow wide">"Folder Bot"</h1>
+                <h1 class="grow narrow">{phone_title}</h1>
+                {icon_button("tool", Icon::Search, lang.search_bots(), toggle_search)}
+                {icon_button("tool narrow", Icon::Plus, lang.choose_a_folder(), pick)}
+            </header>
+            {when(move || searching.get(), move || field(lang.search_bots(), query, true, open_first))}
+            <button class="button choose wide" on:click=move |_| pick()>{Icon::Plus.view()}{lang.choose_a_folder()}</button>
+            <div class="scroll">
+                <div class="home-asks narrow">{ask_cards(ui, true)}</div>
+                <For each=move || shown.get() key=Line::clone children=draw />
+                {when(move || shown.read().is_empty(), move || text("hint", lang.nothing_found()))}
+                {when(move || ui.bots.read().len() == 1 && !searching.get(), move || text("hint", lang.no_bots_yet()))}
+            </div>
+            <footer class="head faint">
+                <span class="dot" data-state=move || if ui.connected.get() { "done" } else { "error" }></span>
+                <span class="grow cut">{move || ui.host.read().name.clone()}</span>
+                {icon_button("tool", Icon::Devices, lang.devices(), move || ui.sheet.set(Some(Sheet::Devices)))}
+            </footer>
+        </nav>
+    }
+    .into_any()
+}

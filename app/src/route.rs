@@ -1,0 +1,58 @@
+//! The app's addresses. A link can open a conversation and can do nothing else.
+
+use protocol::{BotId, Focus, SessionId, Target};
+
+#[derive(Clone, Debug, PartialEq)]
+pub enum Route {
+    /// The list; beside it, where there is room, the orchestrator.
+    Home,
+    Chat(Focus),
+}
+
+impl Route {
+    pub fn parse(path: &str) -> Option<Self> {
+        let (bot, target) = match path.split('/').collect::<Vec<_>>()[..] {
+            ["", ""] => return Some(Self::Home),
+            ["", "b", bot] => (bot, Target::Latest),
+            ["", "b", bot, "new"] => (bot, Target::New),
+            ["", "b", bot, session] => (bot, Target::Session(session.parse().ok()?)),
+            _ => return None,
+        };
+        Some(Self::Chat(Focus { bot: bot.parse().ok()?, target }))
+    }
+
+    pub fn to(bot: &BotId, session: Option<&SessionId>) -> Self {
+        Self::Chat(Focus { bot: bot.clone(), target: session.cloned().map_or(Target::Latest, Target::Session) })
+    }
+
+    pub fn path(&self) -> String {
+        match self {
+            Self::Home => "/".into(),
+            Self::Chat(Focus { bot, target: Target::Latest }) => format!("/b/{bot}"),
+            Self::Chat(Focus { bot, target: Target::New }) => format!("/b/{bot}/new"),
+            Self::Chat(Focus { bot, target: Target::Session(session) }) => format!("/b/{bot}/{session}"),
+        }
+    }
+
+    pub fn focus(&self) -> Focus {
+        match self {
+            Self::Home => Focus { bot: BotId::orchestrator(), target: Target::Latest },
+            Self::Chat(focus) => focus.clone(),
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn addresses_read_back_and_others_are_unknown() {
+        for path in ["/", "/b/a1", "/b/a1/new", "/b/a1/s2"] {
+            assert_eq!(Route::parse(path).unwrap().path(), path);
+        }
+        for path in ["", "/b", "/b/..", "/b/a/b/c", "//example.com"] {
+            assert_eq!(Route::parse(path), None, "{path}");
+        }
+    }
+}

@@ -1,0 +1,42 @@
+//! The paired devices, and a code for another.
+
+use super::{dialog, fetched, loaded};
+use crate::{
+    api,
+    browser::long_date,
+    state::Ui,
+    widgets::{all, button, live, nothing, text, trusted_html},
+};
+use leptos::prelude::*;
+use protocol::{Device, Pairing};
+
+pub fn devices(ui: Ui) -> AnyView {
+    let (lang, changed, pairing) = (ui.lang, Trigger::new(), RwSignal::new(None::<Pairing>));
+    let devices = fetched(move || {
+        changed.track();
+        api::devices()
+    });
+    let device = move |Device { id, name, paired_at }| {
+        let revoke = move || {
+            let revoking = api::revoke_device(id.clone());
+            ui.attempt(async move { revoking.await.map(|()| changed.notify()) });
+        };
+        let name = if name.is_empty() { lang.a_browser().into() } else { name };
+        view! { <div class="device"><span class="lines">{text("", name)}{text("faint", long_date(paired_at, lang))}</span>{button("button", lang.unpair(), revoke)}</div> }.into_any()
+    };
+    let new_code =
+        move || ui.attempt(async move { api::new_pairing().await.map(|code| _ = pairing.try_set(Some(code))) });
+    let code = move |Pairing { url, code, qr_svg }| {
+        let local =
+            if url.starts_with("http://127.0.0.1") { text("warn", lang.only_this_computer()) } else { nothing() };
+        view! { <div class="pairing">{trusted_html("qr", qr_svg)}{text("code-field", code)}{text("mono", url)}{text("faint", lang.code_works_once())}{local}</div> }.into_any()
+    };
+    let body = view! {
+        <div class="scroll padded">
+            {loaded(ui, devices, move |devices| all(devices.into_iter().map(device)))}
+            {live(move || pairing.get().map_or_else(nothing, code))}
+        </div>
+        <footer><div class="actions">{button("button primary", lang.pair_another(), new_code)}</div></footer>
+    };
+    dialog(ui, "sheet", lang.devices().into(), body.into_any())
+}

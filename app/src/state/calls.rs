@@ -1,0 +1,67 @@
+//! Calling the host, and telling the person when that fails.
+
+use super::Ui;
+use crate::{
+    api::{self, Failure},
+    browser::{self, new_command_id, sleep},
+};
+use futures::future::{Either, LocalBoxFuture, select};
+use leptos::{prelude::*, task::spawn_local};
+use protocol::SessionCommand;
+use std::pin::pin;
+
+/// A request that a dead connection swallowed would otherwise wait for minutes.
+const PATIENCE_MILLIS: u32 = 8000;
+const TOAST_MILLIS: u32 = 6000;
+
+/// Repeats an idempotent call until the host accepts or refuses it.
+pub async fn until_answered<T, F: Future<Output = Result<T, Failure>>>(call: impl Fn() -> F) -> Result<T, Failure> {
+    let (mut pause, mut patience) = (250, PATIENCE_MILLIS);
+    loop {
+        match select(pin!(call()), pin!(sleep(patience))).await {
+            Either::Left((Err(Failure::Unreachable), _)) => sleep(pause).await,
+            Either::Left((answer, _)) => return answer,
+            // The link may only be slow.
+            Either::Right(_) => patience = (patience * 2).min(60_000),
+        }
+        pause = (pause * 2).min(3000);
+    }
+}
+
+impl Ui {
+    pub fn tell(self, message: String) {
+        self.toast.set(message.clone());
+        spawn_local(async move {
+            sleep(TOAST_MILLIS).await;
+            if self.toast.get_untracked() == message {
+                self.toast.set(String::new());
+            }
+        });
+    }
+
+    /// Runs `work` once, and shows why if it fails.
+    pub fn attempt(self, work: impl Future<Output = Result<(), Failure>> + 'static) {
+        self.attempt_boxed(Box::pin(work));
+    }
+
+    fn attempt_boxed(self, work: LocalBoxFuture<'static, Result<(), Failure>>) {
+        spawn_local(async move {
+            if let Err(failure) = work.await {
+                self.tell(failure.explain(self.lang));
+            }
+        });
+    }
+
+    /// Not retried: a Stop that arrived minutes late would hit another turn.
+    pub fn direct(self, command: SessionCommand) {
+        if let Some(session) = self.session.get_untracked() {
+            self.attempt(api::direct(new_command_id(), session, command));
+        }
+    }
+
+    pub fn copy(self, text: String) {
+        spawn_local(async move {
+            self.tell(if browser::copy(&text).await { self.lang.copied() } else { self.lang.cannot_copy() }.into())
+        });
+    }
+}

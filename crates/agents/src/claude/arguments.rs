@@ -1,0 +1,61 @@
+//! How Claude Code is started.
+
+use crate::Launch;
+use protocol::Mode;
+use serde_json::json;
+
+const ALWAYS: &str = "-p --verbose --input-format stream-json --output-format stream-json --include-partial-messages \
+    --permission-prompt-tool stdio --forward-subagent-text --thinking-display summarized --system-prompt-snapshot off";
+/// `plan` and `dontAsk` still obey saved allow rules, so read-only leaves out every tool that could write.
+const READ_ONLY: &str = "--restricted --strict-mcp-config --tools Read,Glob,Grep,AskUserQuestion,TodoWrite";
+
+/// Whether the CLI loads the folder's settings, and with them the instructions of the folders above.
+pub fn loads_folder(launch: &Launch) -> bool {
+    launch.trusted && launch.restriction() != Some(Mode::ReadOnly)
+}
+
+/// Makes a path literal in a permission rule, which is a gitignore pattern.
+fn literal(path: &std::path::Path) -> String {
+    let escape = |letter| "\\*?[]()".contains(letter).then_some('\\').into_iter().chain([letter]);
+    path.to_string_lossy().chars().flat_map(escape).collect()
+}
+
+pub fn arguments(launch: &Launch) -> Vec<String> {
+    let restriction = launch.restriction();
+    let private = launch.private.iter().map(|path| literal(path));
+    let deny: Vec<String> = private.flat_map(|path| ["Read", "Edit"].map(|tool| format!("{tool}(/{path})"))).collect();
+    let allow = if restriction.is_some() { &[][..] } else { &launch.rules };
+    let settings = json!({"autoMemoryDirectory": launch.memory, "permissions": {"allow": allow, "deny": deny}});
+
+    let mut arguments: Vec<String> = ALWAYS.split_whitespace().map(Into::into).collect();
+    let mut set = |flag: &str, value: &str| arguments.extend((!value.is_empty()).then(|| format!("--{flag}={value}")));
+    // Always explicit, or a folder's `defaultMode` would decide.
+    set("permission-mode", if restriction == Some(Mode::Plan) { "plan" } else { "default" });
+    set("settings", &settings.to_string());
+    set("model", &launch.settings.model);
+    set("effort", &launch.settings.effort);
+    set("resume", launch.resume.as_deref().unwrap_or_default());
+    if !loads_folder(launch) {
+        // With the variable below, this brings back the folder's CLAUDE.md and nothing else.
+        set("add-dir", &launch.folder.to_string_lossy());
+    }
+    match restriction {
+        Some(Mode::ReadOnly) => arguments.extend(READ_ONLY.split(' ').map(Into::into)),
+        _ if !launch.trusted => arguments.push("--setting-sources=user".into()),
+        _ => {}
+    }
+    arguments
+}
+
+pub fn environment(launch: &Launch) -> Vec<(&'static str, &'static str)> {
+    let mut variables = vec![
+        ("CLAUDE_CODE_EMIT_SESSION_STATE_EVENTS", "1"),
+        // Its schedules would die with the worker.
+        ("CLAUDE_CODE_DISABLE_CRON", "1"),
+        // TodoWrite states the whole list each time, so a resumed worker needs no memory of it.
+        ("CLAUDE_CODE_ENABLE_TODO_TOOLS", "1"),
+        ("CLAUDE_CODE_ENABLE_TASKS", "0"),
+    ];
+    variables.extend((!loads_folder(launch)).then_some(("CLAUDE_CODE_ADDITIONAL_DIRECTORIES_CLAUDE_MD", "1")));
+    variables
+}

@@ -1,0 +1,85 @@
+//! Claude Code's `stream-json` protocol: what we say to it.
+
+mod arguments;
+mod decode;
+mod requests;
+mod tools;
+
+use crate::{Dialect, Launch, Output, Prompt, wire::Image};
+use protocol::{Agent, Millis, Verdict};
+use serde_json::{Value, json};
+use std::collections::HashMap;
+
+#[derive(Default)]
+pub struct Claude {
+    launch: Launch,
+    /// Open `can_use_tool` requests, by id.
+    requests: HashMap<String, Value>,
+    /// The indexes of the text blocks that the current API message has finished.
+    finished_text: Vec<u64>,
+    block: u64,
+    turn_has_text: bool,
+    subagents: Vec<String>,
+    limit_resets_at: Option<Millis>,
+    config_changed: bool,
+}
+
+impl Claude {
+    pub fn new(launch: Launch) -> Self {
+        Self { launch, ..Self::default() }
+    }
+}
+
+/// Each request is answered under its own subtype, which is all that we need to tell answers apart.
+fn control(request: Value) -> Value {
+    json!({"type": "control_request", "request_id": request["subtype"], "request": request})
+}
+
+fn respond(id: &str, response: Value) -> Value {
+    json!({"type": "control_response", "response": {"subtype": "success", "request_id": id, "response": response}})
+}
+
+impl Dialect for Claude {
+    fn arguments(&self) -> Vec<String> {
+        arguments::arguments(&self.launch)
+    }
+
+    fn environment(&self) -> Vec<(&'static str, &'static str)> {
+        arguments::environment(&self.launch)
+    }
+
+    fn open(&mut self, out: &mut Output) {
+        out.lines.push(control(json!({
+            "subtype": "initialize",
+            "appendSystemPrompt": self.launch.instructions.supplement(Agent::Claude, arguments::loads_folder(&self.launch)),
+            "perTaskStopAffordance": true,
+            // A live worker would otherwise load new hooks as soon as they are saved, trusted or not.
+            "hooks": {"ConfigChange": [{"hookCallbackIds": ["config"]}]},
+        })));
+    }
+
+    fn send(&mut self, prompt: &Prompt, images: &[Image], out: &mut Output) {
+        let image = |Image { media_type, base64 }: &Image| json!({"type": "image", "source": {"type": "base64", "media_type": media_type, "data": base64}});
+        let content: Vec<Value> =
+            images.iter().map(image).chain([json!({"type": "text", "text": prompt.text})]).collect();
+        let mut line = json!({"type": "user", "message": {"role": "user", "content": content}});
+        if prompt.composed {
+            line["client_composed"] = true.into();
+        }
+        out.lines.push(line);
+    }
+
+    fn interrupt(&mut self, out: &mut Output) {
+        out.lines.push(control(json!({"subtype": "interrupt", "cancel_queued": true})));
+    }
+
+    fn answer(&mut self, id: &str, verdict: &Verdict, out: &mut Output) {
+        if let Some(request) = self.requests.remove(id) {
+            out.lines.push(respond(id, requests::decision(&request, verdict, self.config_changed)));
+        }
+    }
+
+    fn receive(&mut self, message: &Value, out: &mut Output) -> bool {
+        self.decode(message, out)
+    }
+}

@@ -1,0 +1,27 @@
+//! Claude Code's tools, by what they mean.
+
+use crate::wire::Fields;
+use protocol::ToolKind;
+use serde_json::Value;
+
+pub struct Meaning {
+    pub kind: ToolKind,
+    pub title: String,
+    pub paths: Vec<String>,
+}
+
+pub fn meaning(name: &str, input: &Value) -> Meaning {
+    let (kind, key) = match name {
+        "Read" => (ToolKind::Read, "file_path"),
+        "Write" | "Edit" => (ToolKind::Edit, "file_path"),
+        "NotebookEdit" => (ToolKind::Edit, "notebook_path"),
+        "Bash" | "Monitor" => (ToolKind::Run, "command"),
+        "Glob" | "Grep" => (ToolKind::Search, "pattern"),
+        "WebSearch" => (ToolKind::Search, "query"),
+        "WebFetch" => (ToolKind::Fetch, "url"),
+        _ => (ToolKind::Other, ""),
+    };
+    let subject = input.string(key);
+    let paths = matches!(kind, ToolKind::Read | ToolKind::Edit).then(|| subject.clone()).into_iter().collect();
+    Meaning { kind, title: if subject.is_empty() { name.into() } else { subject }, paths }
+}

@@ -1,0 +1,113 @@
+//! The `codex app-server` protocol: what we say to it. One process serves one session.
+
+mod decode;
+mod items;
+mod requests;
+mod thread;
+
+use crate::{COMPACT, Dialect, Event, Launch, Output, Prompt, wire::Image};
+use protocol::{Millis, Mode, Verdict};
+use requests::Pending;
+use serde_json::{Value, json};
+use std::collections::{HashMap, HashSet};
+
+#[derive(Default)]
+pub struct Codex {
+    launch: Launch,
+    /// The method of each call that awaits its response, by id.
+    calls: HashMap<u64, &'static str>,
+    last_call: u64,
+    thread: String,
+    model: String,
+    planning: bool,
+    turn: Option<String>,
+    /// Stop was asked for before the turn had an id.
+    interrupt_due: bool,
+    retries: u32,
+    requests: HashMap<String, Pending>,
+    /// A patch's approval request has no diff, so the items that announce patches are kept.
+    patches: HashMap<String, Value>,
+    subagents: HashSet<String>,
+    working_subagents: HashSet<String>,
+    running_commands: HashSet<String>,
+    limit_resets_at: Option<Millis>,
+}
+
+impl Codex {
+    pub fn new(launch: Launch) -> Self {
+        Self { planning: launch.settings.mode == Mode::Plan, launch, ..Self::default() }
+    }
+
+    fn call(&mut self, method: &'static str, params: Value, out: &mut Output) {
+        self.last_call += 1;
+        self.calls.insert(self.last_call, method);
+        out.lines.push(json!({"id": self.last_call, "method": method, "params": params}));
+    }
+
+    /// While a turn is running, this joins it.
+    fn start_turn(&mut self, input: Vec<Value>, out: &mut Output) {
+        let effort = Some(&self.launch.settings.effort).filter(|effort| !effort.is_empty());
+        // Stated on every turn, because a resumed thread keeps what it last had.
+        let mode = json!({
+            "mode": if self.planning { "plan" } else { "default" },
+            "settings": {"model": self.model, "reasoning_effort": effort},
+        });
+        self.call("turn/start", json!({"threadId": self.thread, "input": input, "collaborationMode": mode}), out);
+    }
+
+    fn say(&mut self, text: &str, out: &mut Output) {
+        self.start_turn(vec![json!({"type": "text", "text": text})], out);
+    }
+}
+
+impl Dialect for Codex {
+    fn arguments(&self) -> Vec<String> {
+        vec!["app-server".into()]
+    }
+
+    fn environment(&self) -> Vec<(&'static str, &'static str)> {
+        Vec::new()
+    }
+
+    fn open(&mut self, out: &mut Output) {
+        let client = json!({"name": "folderbot", "version": env!("CARGO_PKG_VERSION")});
+        self.call("initialize", json!({"clientInfo": client, "capabilities": {"experimentalApi": true}}), out);
+    }
+
+    fn send(&mut self, prompt: &Prompt, images: &[Image], out: &mut Output) {
+        // A new message takes the place of an answer to a card that the agent is not waiting on.
+        let overtaken = self.requests.extract_if(|_, pending| pending.rpc_id().is_none());
+        out.events.extend(overtaken.map(|(id, _)| Event::AskWithdrawn(id)));
+        self.interrupt_due = false;
+        if prompt.text == COMPACT {
+            return self.call("thread/compact/start", json!({"threadId": self.thread}), out);
+        }
+        let image = |Image { media_type, base64 }: &Image| json!({"type": "image", "url": format!("data:{media_type};base64,{base64}")});
+        self.start_turn(images.iter().map(image).chain([json!({"type": "text", "text": prompt.text})]).collect(), out);
+    }
+
+    fn interrupt(&mut self, out: &mut Output) {
+        self.interrupt_due = self.turn.is_none();
+        if let Some(turn) = &self.turn {
+            self.call("turn/interrupt", json!({"threadId": self.thread, "turnId": turn}), out);
+        }
+    }
+
+    fn answer(&mut self, id: &str, verdict: &Verdict, out: &mut Output) {
+        if let Some(pending) = self.requests.remove(id) {
+            self.decide(pending, verdict, out);
+        }
+    }
+
+    fn receive(&mut self, message: &Value, out: &mut Output) -> bool {
+        // The server numbers its own requests, so only `method` tells them from responses.
+        match (message["method"].as_str(), message.get("id")) {
+            (Some(method), Some(id)) => self.server_request(id, method, &message["params"], out),
+            (Some(method), None) => self.notification(method, &message["params"], out),
+            (None, id) => {
+                let method = id.and_then(Value::as_u64).and_then(|id| self.calls.remove(&id));
+                method.map(|method| self.response(method, message, out)).is_some()
+            }
+        }
+    }
+}

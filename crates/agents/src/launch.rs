@@ -1,0 +1,83 @@
+//! Everything that a worker is started with.
+
+use crate::Instructions;
+use protocol::{Mode, Settings};
+use std::{collections::BTreeMap, ffi::OsString, path::PathBuf};
+
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Launch {
+    pub program: PathBuf,
+    pub environment: BTreeMap<OsString, OsString>,
+    pub vault: PathBuf,
+    pub folder: PathBuf,
+    pub settings: Settings,
+    /// The vendor's id of the conversation to resume.
+    pub resume: Option<String>,
+    /// Whether the folder's own configuration may load.
+    pub trusted: bool,
+    pub rules: Vec<String>,
+    pub instructions: Instructions,
+    /// This bot's own memory. The CLI's default is shared by Korean folder names of equal length.
+    pub memory: PathBuf,
+    /// The host's files and folders, which the agent must not read.
+    pub private: Vec<PathBuf>,
+}
+
+impl Launch {
+    /// The part of the mode that the CLI enforces. In the other modes it asks, and the host may answer.
+    pub(crate) fn restriction(&self) -> Option<Mode> {
+        Some(self.settings.mode).filter(|mode| matches!(mode, Mode::Plan | Mode::ReadOnly))
+    }
+
+    /// Whether a worker started this way may do something that `wanted` forbids.
+    pub fn exceeds(&self, wanted: &Self) -> bool {
+        self.restriction() != wanted.restriction()
+            || self.folder != wanted.folder
+            || self.trusted && !wanted.trusted
+            || self.rules.iter().any(|rule| !wanted.rules.contains(rule))
+    }
+
+    /// Whether a worker started this way differs from `wanted` in anything that needs a new process.
+    pub fn differs_from(&self, wanted: &Self) -> bool {
+        let settings = Settings { mode: self.settings.mode, ..wanted.settings.clone() };
+        self.exceeds(wanted) || *self != Self { settings, resume: self.resume.clone(), ..wanted.clone() }
+    }
+}
+
+/// A key in our environment would move a subscription user to metered billing.
+const METERED: [&str; 4] = ["ANTHROPIC_API_KEY", "ANTHROPIC_AUTH_TOKEN", "OPENAI_API_KEY", "CODEX_API_KEY"];
+/// Set when the host was itself started from an agent's shell.
+const NESTING: [&str; 2] = ["CLAUDECODE", "CLAUDE_CODE_ENTRYPOINT"];
+
+pub fn worker_environment(
+    ours: impl Iterator<Item = (OsString, OsString)>,
+    configured: &BTreeMap<String, String>,
+) -> BTreeMap<OsString, OsString> {
+    let passes = |name: &str| !METERED.contains(&name) && !NESTING.contains(&name) && !name.starts_with("FOLDERBOT_");
+    let inherited = ours.filter(|(name, _)| passes(&name.to_string_lossy()));
+    inherited.chain(configured.iter().map(|(name, value)| (name.into(), value.into()))).collect()
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn api_keys_reach_a_worker_only_from_the_configuration() {
+        let ours = ["HOME", "ANTHROPIC_API_KEY", "OPENAI_API_KEY", "FOLDERBOT_DATA_DIR"]
+            .map(|name| (name.into(), "ours".into()));
+        let configured = [("OPENAI_API_KEY".into(), "chosen".into())].into();
+        let expected = [("HOME".into(), "ours".into()), ("OPENAI_API_KEY".into(), "chosen".into())].into();
+        assert_eq!(worker_environment(ours.into_iter(), &configured), expected);
+    }
+
+    #[test]
+    fn only_modes_that_the_cli_enforces_need_a_new_worker() {
+        let with = |mode| Launch { settings: Settings { mode, ..Settings::default() }, ..Launch::default() };
+        assert!(!with(Mode::Ask).differs_from(&with(Mode::All)));
+        assert!(with(Mode::Ask).exceeds(&with(Mode::ReadOnly)));
+        let granted = Launch { rules: vec!["Bash(ls)".into()], ..with(Mode::Ask) };
+        assert!(granted.exceeds(&with(Mode::Ask)));
+        assert!(!with(Mode::Ask).exceeds(&granted) && with(Mode::Ask).differs_from(&granted));
+    }
+}

@@ -1,0 +1,22 @@
+//! Claude Code and Codex behind one vocabulary. Each vendor is a [`Dialect`]: a pure translation between its
+//! lines and our commands and events. One driver runs either. Nothing here knows of SQLite or HTTP.
+
+mod claude;
+mod codex;
+mod discover;
+mod event;
+mod instructions;
+mod launch;
+mod processes;
+mod trust;
+mod wire;
+mod worker;
+
+pub use discover::find_program;
+pub use event::*;
+pub use instructions::Instructions;
+pub use launch::{Launch, worker_environment};
+pub use processes::{Footprint, free_memory_mib};
+pub use trust::{FolderConfig, inspect};
+pub use wire::{Dialect, Output, dialect};
+pub use worker::Worker;

@@ -1,0 +1,133 @@
+//! `config.toml` in the data directory.
+
+use protocol::{Agent, Mode, Refusal, Reply, Settings};
+use serde::Deserialize;
+use std::{collections::BTreeMap, path::PathBuf};
+
+#[derive(Clone, Debug, PartialEq, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+pub struct Config {
+    pub port: u16,
+    pub public_url: Option<Origin>,
+    pub banner: String,
+    pub limits: Limits,
+    agents: Agents,
+}
+
+impl Default for Config {
+    fn default() -> Self {
+        Self {
+            port: 7447,
+            public_url: None,
+            banner: String::new(),
+            limits: Limits::default(),
+            agents: Agents::default(),
+        }
+    }
+}
+
+#[derive(Clone, Debug, PartialEq, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+pub struct Limits {
+    pub active_bots: usize,
+    pub working_per_bot: usize,
+    pub working: usize,
+    pub free_memory_mib: u64,
+    pub sleep_after_seconds: u32,
+    pub stop_wait_seconds: u32,
+}
+
+impl Default for Limits {
+    fn default() -> Self {
+        Self {
+            active_bots: 8,
+            working_per_bot: 4,
+            working: 12,
+            free_memory_mib: 256,
+            sleep_after_seconds: 3600,
+            stop_wait_seconds: 30,
+        }
+    }
+}
+
+#[derive(Clone, Debug, Default, PartialEq, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+struct Agents {
+    claude: AgentConfig,
+    codex: AgentConfig,
+}
+
+#[derive(Clone, Debug, Default, PartialEq, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+pub struct AgentConfig {
+    pub command: Option<PathBuf>,
+    pub env: BTreeMap<String, String>,
+    mode: Mode,
+    model: String,
+    effort: String,
+}
+
+/// A scheme, host and port, spelled as a browser's `Origin` header spells them.
+#[derive(Clone, Debug, PartialEq, Deserialize)]
+#[serde(try_from = "String")]
+pub struct Origin(pub String);
+
+impl TryFrom<String> for Origin {
+    type Error = &'static str;
+
+    fn try_from(url: String) -> Result<Self, Self::Error> {
+        let url = url.trim().trim_end_matches('/').to_ascii_lowercase();
+        let (default_port, authority) = match url.split_once("://") {
+            Some(("https", authority)) => (":443", authority),
+            Some(("http", authority)) => (":80", authority),
+            _ => ("", ""),
+        };
+        if authority.is_empty() || authority.contains(['/', '?', '#', '@', ' ']) {
+            return Err("expected an address with no path, such as https://host.example");
+        }
+        Ok(Self(url.strip_suffix(default_port).unwrap_or(&url).into()))
+    }
+}
+
+impl Config {
+    pub fn parse(text: &str, path: &str) -> Reply<Self> {
+        toml::from_str(text).map_err(|error| {
+            let before = error.span().and_then(|span| text.get(..span.start)).unwrap_or_default();
+            Refusal::BadFile { path: path.into(), line: before.split('\n').count(), cause: error.message().into() }
+        })
+    }
+
+    pub fn agent(&self, agent: Agent) -> &AgentConfig {
+        match agent {
+            Agent::Claude => &self.agents.claude,
+            Agent::Codex => &self.agents.codex,
+        }
+    }
+
+    /// What a new session with this agent starts with.
+    pub fn defaults(&self, agent: Agent) -> Settings {
+        let AgentConfig { mode, model, effort, .. } = self.agent(agent).clone();
+        Settings { agent, mode, model, effort }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn what_is_left_out_keeps_its_default() {
+        let text = "public_url = 'HTTPS://Mini.example:443/'\r\n[limits]\r\nworking = 2\r\n[agents.codex]\r\nmode = 'read-only'";
+        let config = Config::parse(text, "config.toml").unwrap();
+        assert_eq!(config.public_url, Some(Origin("https://mini.example".into())));
+        assert_eq!((config.limits.working, config.limits.active_bots), (2, 8));
+        assert_eq!(Agent::ALL.map(|agent| config.defaults(agent).mode), [Mode::Ask, Mode::ReadOnly]);
+    }
+
+    #[test]
+    fn mistakes_name_their_line() {
+        for text in ["\n[agents.claude]\ncomand = 'x'", "\n\npublic_url = 'mini.example'", "\n\nport = 70000"] {
+            assert!(matches!(Config::parse(text, "config.toml"), Err(Refusal::BadFile { line: 3, .. })), "{text}");
+        }
+    }
+}

@@ -1,0 +1,146 @@
+//! Turns a worker's request into what a person sees and what "Always" would mean. Reads files, so it blocks.
+
+use agents::{Always, Change, FileChange, Request, Subject};
+use protocol::{AskKind, Grant, Question};
+use render::{heading, mark_invisible, verbatim};
+use std::{
+    fs,
+    path::{Path, PathBuf},
+};
+use text::first_line;
+
+/// A larger file's present text is not shown; the new text always is.
+const DIFF_LIMIT_BYTES: u64 = 2 * 1024 * 1024;
+
+pub struct Card {
+    pub request: String,
+    pub kind: AskKind,
+    pub summary: String,
+    pub reason: String,
+    pub html: String,
+    pub questions: Vec<Question>,
+    pub always: Vec<Grant>,
+    /// Writes only ordinary files in the bot's folder, which is what "accept edits" accepts.
+    pub everyday_edit: bool,
+}
+
+/// Where a write to `path` would land. `None` behind a broken link, where we cannot tell.
+fn real_path(path: &Path) -> Option<PathBuf> {
+    match path.canonicalize() {
+        Ok(real) => Some(real),
+        Err(_) if path.is_symlink() => None,
+        Err(_) => Some(real_path(path.parent()?)?.join(path.file_name()?)),
+    }
+}
+
+struct Edit {
+    shown: String,
+    html: String,
+    /// Not a deletion, and not configuration, which is what hidden files are.
+    ordinary: bool,
+}
+
+fn edit(FileChange { path, change }: &FileChange, folder: &Path) -> Edit {
+    let real = real_path(&folder.join(path));
+    let target = real.as_deref().unwrap_or(path);
+    let mut shown = target.strip_prefix(folder).unwrap_or(target).display().to_string();
+    let ordinary =
+        real.is_some() && !matches!(change, Change::Delete(_)) && !shown.split('/').any(|name| name.starts_with('.'));
+    let before = match fs::metadata(target) {
+        Ok(file) if file.is_file() && file.len() <= DIFF_LIMIT_BYTES => {
+            String::from_utf8_lossy(&fs::read(target).unwrap_or_default()).into()
+        }
+        Ok(file) => format!("… {}\n", text::byte_size(file.len() as usize)),
+        Err(_) => String::new(),
+    };
+    let diff = match change {
+        Change::Write(after) => render::diff(&before, after),
+        Change::Replace { old, new, all } if !old.is_empty() && before.contains(old) => {
+            render::diff(&before, &before.replacen(old, new, if *all { usize::MAX } else { 1 }))
+        }
+        Change::Replace { old, new, .. } => render::diff(old, new),
+        Change::Patch(hunks) => render::patch(hunks),
+        Change::Delete(lost) => {
+            shown = format!("− {shown}");
+            render::diff(lost, "")
+        }
+    };
+    Edit { html: heading(&vault::nfc(&shown)) + &diff, shown, ordinary }
+}
+
+pub fn card(Request { id, reason, subject, always }: Request, folder: &Path) -> Card {
+    let (mut exact, mut questions, mut everyday_edit) = (Vec::new(), Vec::new(), false);
+    let (kind, summary, html) = match subject {
+        Subject::Command { command, options } => {
+            let html = verbatim(&command) + &if options.is_empty() { String::new() } else { verbatim(&options) };
+            exact.push(Grant::Command(command.clone()));
+            (AskKind::Command, command, html)
+        }
+        Subject::Edit(changes) => {
+            let edits: Vec<Edit> = changes.iter().map(|change| edit(change, folder)).collect();
+            if !edits.is_empty() && edits.iter().all(|edit| edit.ordinary) {
+                exact.extend(edits.iter().map(|edit| Grant::EditFile(edit.shown.clone())));
+                everyday_edit = edits.iter().all(|edit| !edit.shown.starts_with('/'));
+            }
+            let names: Vec<String> = edits.iter().map(|edit| vault::nfc(&edit.shown)).collect();
+            (AskKind::Edit, names.join(", "), edits.into_iter().map(|edit| edit.html).collect())
+        }
+        Subject::Tool { name, title, input } => (AskKind::Tool, title, heading(&name) + &verbatim(&input)),
+        Subject::Questions(asked) => {
+            questions = asked;
+            (
+                AskKind::Question,
+                questions.iter().map(|question| question.text.as_str()).collect::<Vec<_>>().join(" "),
+                String::new(),
+            )
+        }
+        Subject::Plan(plan) => {
+            let html = render::markdown(&plan, &render::Context { copy_label: "", resolve: &|_| None }).concat();
+            (AskKind::Plan, render::plain_text(&plan), html)
+        }
+    };
+    let always = match always {
+        Always::Never => Vec::new(),
+        Always::Rules(rules) => rules.into_iter().map(Grant::Rule).collect(),
+        Always::Exactly => exact,
+    };
+    // Not cut, and on one line: the command line decides on this alone.
+    let summary = mark_invisible(&summary).replace('\n', " ⏎ ");
+    Card {
+        request: id,
+        kind,
+        summary,
+        reason: mark_invisible(&first_line(&reason, 200)),
+        html,
+        questions,
+        always,
+        everyday_edit,
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use std::os::unix::fs::symlink;
+
+    #[test]
+    fn only_ordinary_files_really_inside_the_folder_are_everyday_edits() {
+        let scratch = tempfile::tempdir().unwrap();
+        let outside = scratch.path().canonicalize().unwrap();
+        let folder = outside.join("bot");
+        fs::create_dir(&folder).unwrap();
+        symlink(&outside, folder.join("link")).unwrap();
+        symlink(outside.join("nothing"), folder.join("broken.md")).unwrap();
+        let write = |path: &str| {
+            let subject =
+                Subject::Edit(vec![FileChange { path: folder.join(path), change: Change::Write("x".into()) }]);
+            card(Request { id: "1".into(), reason: String::new(), subject, always: Always::Exactly }, &folder)
+        };
+        assert!(write("new/note.md").everyday_edit);
+        assert_eq!(write("new/note.md").always, [Grant::EditFile("new/note.md".into())]);
+        for path in ["link/x.md", "../x.md", "new/../../x.md", "broken.md", ".claude/settings.json", ".bot.yml"] {
+            assert!(!write(path).everyday_edit, "{path}");
+        }
+        assert_eq!(write("link/x.md").summary, outside.join("x.md").display().to_string());
+    }
+}

@@ -1,0 +1,117 @@
+//! The data directory: owner-only, outside the vault, and held by one host at a time.
+
+use formats::config::Config;
+use protocol::{BotId, Refusal, Reply};
+use serde::{Deserialize, Serialize};
+use std::{
+    fs::{self, File, Permissions},
+    io::ErrorKind,
+    os::unix::fs::PermissionsExt,
+    path::{Path, PathBuf},
+    thread,
+    time::Duration,
+};
+
+#[derive(Clone, Debug)]
+pub struct DataDir(PathBuf);
+
+/// How the command line finds the running host. The token lasts for one run.
+#[derive(Clone, Serialize, Deserialize)]
+pub struct Beacon {
+    pub pid: u32,
+    pub url: String,
+    pub token: String,
+}
+
+/// The lock on a data directory. The system releases it however the host ends.
+pub struct Hold {
+    data: DataDir,
+    _lock: File,
+}
+
+impl DataDir {
+    pub fn at(path: PathBuf) -> Self {
+        Self(path)
+    }
+
+    pub fn path(&self) -> &Path {
+        &self.0
+    }
+
+    pub fn logs(&self) -> PathBuf {
+        self.0.join("logs")
+    }
+
+    fn state(&self) -> PathBuf {
+        self.0.join("state")
+    }
+
+    fn config_file(&self) -> PathBuf {
+        self.0.join("config.toml")
+    }
+
+    fn lock_file(&self) -> PathBuf {
+        self.state().join("lock")
+    }
+
+    fn beacon_file(&self) -> PathBuf {
+        self.state().join("host.json")
+    }
+
+    pub(crate) fn database(&self) -> PathBuf {
+        self.state().join("folderbot.db")
+    }
+
+    pub(crate) fn memory(&self, bot: &BotId) -> PathBuf {
+        self.0.join("memory").join(bot.as_str())
+    }
+
+    /// Everything but the bots' memories.
+    pub(crate) fn private(&self) -> Vec<PathBuf> {
+        vec![self.state(), self.logs(), self.config_file()]
+    }
+
+    pub fn config(&self) -> Reply<Config> {
+        let path = self.config_file();
+        match fs::read(&path) {
+            Ok(bytes) => Config::parse(&formats::decode(&bytes), &path.display().to_string()),
+            Err(error) if error.kind() == ErrorKind::NotFound => Ok(Config::default()),
+            Err(error) => Err(Refusal::io(path, error)),
+        }
+    }
+
+    /// `None` unless a host holds the lock: a stale address may now be another program's, which must not get the token.
+    pub fn running_host(&self) -> Option<Beacon> {
+        File::open(self.lock_file()).ok()?.try_lock_shared().err()?;
+        serde_json::from_slice(&fs::read(self.beacon_file()).ok()?).ok()
+    }
+
+    pub fn hold(&self) -> Reply<Hold> {
+        let failed = |error| Refusal::io(&self.0, error);
+        fs::create_dir_all(self.state()).map_err(failed)?;
+        let data = Self(self.0.canonicalize().map_err(failed)?);
+        fs::set_permissions(&data.0, Permissions::from_mode(0o700)).map_err(failed)?;
+        let lock = File::options().create(true).append(true).open(data.lock_file()).map_err(failed)?;
+        // A client holds the lock for an instant to see whether we are here.
+        let locked = (0..10).any(|_| lock.try_lock().inspect_err(|_| thread::sleep(Duration::from_millis(20))).is_ok());
+        if !locked {
+            return Err(Refusal::DataDirHeld(data.running_host().map(|holder| (holder.pid, holder.url))));
+        }
+        _ = fs::remove_file(data.beacon_file());
+        Ok(Hold { data, _lock: lock })
+    }
+}
+
+impl Hold {
+    pub fn data(&self) -> &DataDir {
+        &self.data
+    }
+
+    pub(crate) fn announce(&self, beacon: &Beacon) -> Reply<()> {
+        let path = self.data.beacon_file();
+        let json = serde_json::to_vec(beacon).map_err(|error| Refusal::io(&path, error))?;
+        fs::write(&path, json)
+            .and_then(|()| fs::set_permissions(&path, Permissions::from_mode(0o600)))
+            .map_err(|error| Refusal::io(&path, error))
+    }
+}

@@ -1,0 +1,138 @@
+//! Raising and settling asks. The host, not a prompt, decides which ones reach a person.
+
+use super::{Core, session::Desk};
+use crate::cards::Card;
+use agents::Command;
+use protocol::{
+    Ask, AskId, AskKind, Body, BotId, Choices, CommandId, Grant, Mode, Refusal, Reply, Settlement, Verdict,
+};
+use text::first_line;
+
+pub struct OpenAsk {
+    pub ask: Ask,
+    /// The worker's name for it.
+    pub request: String,
+}
+
+/// The answer that the session's mode or a saved grant gives, if any.
+fn standing_verdict(card: &Card, mode: Mode, grants: &[Grant]) -> Option<Verdict> {
+    // The CLI enforces rules itself, so if it asks in spite of one, it has a reason.
+    let granted = !card.always.is_empty()
+        && card.always.iter().all(|grant| !matches!(grant, Grant::Rule(_)) && grants.contains(grant));
+    match mode {
+        _ if matches!(card.kind, AskKind::Question | AskKind::Plan) => None,
+        Mode::ReadOnly => Some(Verdict::Deny("This session is read-only.".into())),
+        Mode::Plan => None,
+        Mode::All => Some(Verdict::Allow),
+        Mode::Edits if card.everyday_edit => Some(Verdict::Allow),
+        Mode::Ask | Mode::Edits => granted.then_some(Verdict::Allow),
+    }
+}
+
+fn fits(verdict: &Verdict, ask: &Ask) -> bool {
+    match verdict {
+        Verdict::Allow => ask.kind != AskKind::Question,
+        Verdict::Always => !ask.always.is_empty(),
+        Verdict::Deny(_) => true,
+        Verdict::Answers(answers) => ask.kind == AskKind::Question && answers.len() == ask.questions.len(),
+    }
+}
+
+impl Desk<'_> {
+    pub(super) fn raise(&mut self, card: Card) -> Reply<()> {
+        let record = &self.session.record;
+        if let Some(verdict) = standing_verdict(&card, record.settings.mode, &self.shared.store.grants(&record.bot)?) {
+            self.session.tell(Command::Answer { request: card.request, verdict });
+            return Ok(());
+        }
+        let Card { request, kind, summary, reason, html, questions, mut always, .. } = card;
+        if record.settings.mode == Mode::Plan {
+            always.clear();
+        }
+        let (id, bot, session) = (AskId::from_random(rand::random()), record.bot.clone(), record.id.clone());
+        let ask = Ask { id, bot, session, at: self.shared.now, kind, summary, reason, html, questions, always };
+        self.shared.store.add_ask(&ask)?;
+        self.shared.asks.push(OpenAsk { ask, request });
+        Ok(())
+    }
+
+    fn settle_ask(&mut self, id: &AskId, settlement: Settlement) -> Reply<()> {
+        self.shared.asks.retain(|open| open.ask.id != *id);
+        if let Some((kind, summary)) = self.shared.store.settle_ask(id, &settlement)? {
+            self.note_aside(Body::Settled(kind, first_line(&summary, 200), settlement))?;
+        }
+        Ok(())
+    }
+
+    pub(super) fn withdraw_ask(&mut self, request: &str) -> Reply<()> {
+        let open =
+            self.shared.asks.iter().find(|open| open.request == request && open.ask.session == self.session.record.id);
+        open.map(|open| open.ask.id.clone()).map_or(Ok(()), |id| self.settle_ask(&id, Settlement::Withdrawn))
+    }
+
+    pub(super) fn close_asks(&mut self, settlement: &Settlement) -> Reply<()> {
+        self.shared
+            .store
+            .open_asks(&self.session.record.id)?
+            .iter()
+            .try_for_each(|id| self.settle_ask(id, settlement.clone()))
+    }
+}
+
+impl Core {
+    pub fn asks(&self) -> Vec<Ask> {
+        self.shared.asks.iter().map(|open| open.ask.clone()).collect()
+    }
+
+    pub fn answer(&mut self, command: &CommandId, id: &AskId, verdict: Verdict) -> Reply<()> {
+        let store = &self.shared.store;
+        if store.command(command)?.is_some() {
+            return Ok(());
+        }
+        let Some(OpenAsk { ask, request }) = self.shared.asks.iter().find(|open| open.ask.id == *id) else {
+            return Err(store.settlement(id)?.map_or(Refusal::NoAsk, Refusal::AlreadySettled));
+        };
+        if !fits(&verdict, ask) {
+            return Err(Refusal::AnswerDoesNotFit);
+        }
+        let (ask, request) = (ask.clone(), request.clone());
+        store.add_command(command, &ask.session)?;
+        let mut desk = self.desk(&ask.session)?;
+        if verdict == Verdict::Always {
+            ask.always.iter().try_for_each(|grant| desk.grant(grant))?;
+        }
+        if ask.kind == AskKind::Plan && verdict == Verdict::Allow && desk.session.record.settings.mode == Mode::Plan {
+            desk.configure(&Choices { mode: Some(Mode::Ask), ..Choices::default() })?;
+        }
+        desk.settle_ask(id, Settlement::Answered(verdict.clone()))?;
+        // A card can outlast its turn; an answer with anything in it then starts the next.
+        if !desk.session.is_in_turn() && verdict != Verdict::Deny(String::new()) {
+            desk.begin_turn();
+        }
+        desk.session.tell(Command::Answer { request, verdict });
+        Ok(())
+    }
+
+    pub fn withdraw_grant(&mut self, bot: &BotId, grant: &Grant) -> Reply<()> {
+        self.shared.views_changed();
+        self.shared.store.remove_grant(bot, grant)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn no_mode_answers_a_question_and_no_grant_outranks_a_restriction() {
+        let grants = [Grant::EditFile("a.md".into())];
+        let verdicts = |kind| {
+            let (request, summary, reason, html, questions) = Default::default();
+            let card =
+                Card { request, kind, summary, reason, html, questions, always: grants.to_vec(), everyday_edit: true };
+            Mode::ALL.map(|mode| standing_verdict(&card, mode, &grants).map(|verdict| verdict == Verdict::Allow))
+        };
+        assert_eq!(verdicts(AskKind::Edit), [Some(true), Some(true), None, Some(false), Some(true)]);
+        assert_eq!([verdicts(AskKind::Question), verdicts(AskKind::Plan)], [[None; 5]; 2]);
+    }
+}

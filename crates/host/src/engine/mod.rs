@@ -1,0 +1,114 @@
+//! One thread that owns the database and every session. Others hand it jobs. A batch of jobs is one
+//! transaction, and nothing is acknowledged, shown or said to a worker until that has committed.
+
+mod asks;
+mod lifecycle;
+mod roster;
+mod routing;
+mod session;
+mod state;
+mod views;
+
+pub use roster::{Placed, Survey};
+pub use state::Core;
+pub use views::{Changes, Cursor};
+
+use crate::{DataDir, blocking, now};
+use formats::config::Config;
+use protocol::{Refusal, Reply};
+use std::time::Duration;
+use tokio::{
+    runtime::Handle,
+    sync::{mpsc, oneshot, watch},
+    time::timeout,
+};
+
+const QUEUE: usize = 1024;
+const BATCH: usize = 64;
+/// Deadlines are in wall-clock time, which jumps when the machine sleeps.
+const LONGEST_SLEEP_MILLIS: i64 = 60_000;
+
+/// Called with the fate of the transaction.
+type Acknowledge = Box<dyn FnOnce(Reply<()>) + Send>;
+/// Fails only when the database does.
+type Job = Box<dyn FnOnce(&mut Core) -> (Reply<()>, Acknowledge) + Send>;
+
+#[derive(Clone)]
+pub struct Engine {
+    jobs: mpsc::Sender<Job>,
+    revisions: watch::Receiver<u64>,
+}
+
+impl Engine {
+    pub async fn start(data: DataDir, config: Config) -> Reply<Self> {
+        let (jobs, inbox) = mpsc::channel(QUEUE);
+        let (publisher, revisions) = watch::channel(0);
+        let (engine, runtime) = (Self { jobs, revisions }, Handle::current());
+        let own = engine.clone();
+        let core = blocking(move || Core::open(own, data, config)).await?;
+        std::thread::spawn(move || {
+            // A host without its engine would accept connections and do nothing; a service manager restarts a dead one.
+            if std::panic::catch_unwind(std::panic::AssertUnwindSafe(|| work(core, inbox, &publisher, &runtime)))
+                .is_err()
+            {
+                std::process::abort();
+            }
+        });
+        Ok(engine)
+    }
+
+    /// A job must refuse before it changes anything.
+    pub async fn run<T: Send + 'static>(&self, job: impl FnOnce(&mut Core) -> Reply<T> + Send + 'static) -> Reply<T> {
+        let (reply, replied) = oneshot::channel();
+        let job: Job = Box::new(move |core| {
+            let result = job(core);
+            let storage = if let Err(failure @ Refusal::Storage(_)) = &result { Err(failure.clone()) } else { Ok(()) };
+            (storage, Box::new(move |committed| _ = reply.send(committed.and(result))))
+        });
+        self.jobs.send(job).await.map_err(|_| Refusal::ShuttingDown)?;
+        replied.await.map_err(|_| Refusal::ShuttingDown)?
+    }
+
+    /// Changes whenever anything that a client shows does.
+    pub fn revisions(&self) -> watch::Receiver<u64> {
+        self.revisions.clone()
+    }
+
+    /// Runs `check` after every change until it gives something.
+    pub async fn until<T: Send + 'static>(
+        &self,
+        check: impl Fn(&mut Core) -> Reply<Option<T>> + Clone + Send + 'static,
+    ) -> Reply<T> {
+        let mut revisions = self.revisions();
+        loop {
+            revisions.mark_unchanged();
+            if let Some(found) = self.run(check.clone()).await? {
+                return Ok(found);
+            }
+            revisions.changed().await.map_err(|_| Refusal::ShuttingDown)?;
+        }
+    }
+}
+
+fn work(mut core: Core, mut inbox: mpsc::Receiver<Job>, publisher: &watch::Sender<u64>, runtime: &Handle) {
+    let _context = runtime.enter();
+    let mut jobs: Vec<Job> = Vec::new();
+    loop {
+        let mut acknowledgements = Vec::new();
+        core.begin(now());
+        let ran = jobs.drain(..).try_for_each(|job| {
+            let (storage, acknowledge) = job(&mut core);
+            acknowledgements.push(acknowledge);
+            storage.and_then(|()| core.settle())
+        });
+        let committed = ran.and_then(|()| core.commit());
+        if let Err(failure) = &committed {
+            core.start_over(failure.clone());
+        }
+        publisher.send_if_modified(|published| std::mem::replace(published, core.revision()) != core.revision());
+        acknowledgements.into_iter().for_each(|acknowledge| acknowledge(committed.clone()));
+
+        let sleep = core.next_deadline().saturating_sub(now()).clamp(0, LONGEST_SLEEP_MILLIS);
+        _ = runtime.block_on(timeout(Duration::from_millis(sleep as u64), inbox.recv_many(&mut jobs, BATCH)));
+    }
+}

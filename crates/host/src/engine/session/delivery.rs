@@ -1,0 +1,181 @@
+//! Getting a stored message to a worker that is fit for it.
+
+use super::{
+    Attached, Desk, Preparation, events, is_due,
+    preparation::{Prepared, installed_agents, prepare},
+};
+use crate::blocking;
+use agents::{Command, Launch, Prompt, Worker};
+use protocol::{Body, Grant, Message, Problem, Refusal, Reply, Settlement, image_type};
+
+const RECAP_ITEMS: u32 = 40;
+const RECAP_BYTES: usize = 24 * 1024;
+
+impl Desk<'_> {
+    pub(in crate::engine) fn warm(&mut self) {
+        self.session.wants_worker = !self.session.is_in_turn();
+    }
+
+    /// Takes the next step towards delivering a message, if there is one to take.
+    pub(in crate::engine) fn advance(&mut self) -> Reply<()> {
+        let (session, shared) = (&mut *self.session, &*self.shared);
+        let due = session.has_message_due(shared.now);
+        if !due && session.preparation == Preparation::Done {
+            session.preparation = Preparation::Needed;
+        }
+        let blocked = shared.closing || shared.storage_failure.is_some() || shared.roster.vault.is_none();
+        // A worker must be gone before the next one resumes its conversation.
+        if blocked || session.turn.is_some() || session.worker.as_ref().is_some_and(|worker| worker.ending) {
+            return Ok(());
+        }
+        match session.preparation {
+            Preparation::Needed if due || session.wants_worker => self.prepare(),
+            Preparation::Done if session.worker.as_ref().is_some_and(|worker| worker.ready) => return self.deliver(),
+            _ => {}
+        }
+        Ok(())
+    }
+
+    fn prepare(&mut self) {
+        self.session.preparation = Preparation::Underway;
+        let record = &self.session.record;
+        let (id, bot, agent) = (record.id.clone(), record.bot.clone(), record.settings.agent);
+        let (engine, data, home) = (self.shared.engine.clone(), self.shared.data.clone(), self.shared.home_of(&bot));
+        tokio::spawn(async move {
+            let prepared = blocking(move || Ok(prepare(&data, &bot, agent, home))).await?;
+            engine.run(move |core| core.desk(&id)?.on_prepared(prepared)).await
+        });
+    }
+
+    fn on_prepared(&mut self, prepared: Result<Prepared, Problem>) -> Reply<()> {
+        if self.session.preparation != Preparation::Underway {
+            return Ok(());
+        }
+        self.session.preparation = Preparation::Needed;
+        let wanted = self.session.wants_worker || self.session.has_message_due(self.shared.now);
+        if !wanted || self.shared.closing || self.session.turn.is_some() {
+            return Ok(());
+        }
+        let launch = match prepared {
+            Ok(prepared) => self.complete_launch(prepared)?,
+            Err(problem) => return self.fail(problem),
+        };
+        match &mut self.session.worker {
+            Some(worker) if worker.ending => return Ok(()),
+            // Background work is worth more than a new model or new instructions, but not more than a restriction.
+            Some(worker)
+                if worker.launch.exceeds(&launch)
+                    || worker.launch.differs_from(&launch) && !worker.busy && !worker.background =>
+            {
+                return self.end_worker(false);
+            }
+            Some(worker) => worker.last_used = self.shared.now,
+            None => self.spawn(launch)?,
+        }
+        self.session.wants_worker = false;
+        self.session.preparation = if self.session.has_live_worker() { Preparation::Done } else { Preparation::Needed };
+        Ok(())
+    }
+
+    fn complete_launch(&mut self, Prepared { config, launch, folder_config }: Prepared) -> Reply<Launch> {
+        let (record, shared) = (&self.session.record, &mut *self.shared);
+        if config != shared.config || !shared.installed.contains(&record.settings.agent) {
+            shared.installed = installed_agents(&config);
+            shared.config = config;
+        }
+        shared.note_folder_config(&record.bot, folder_config.as_ref());
+        let rule = |grant| if let Grant::Rule(rule) = grant { Some(rule) } else { None };
+        Ok(Launch {
+            settings: record.settings.clone(),
+            resume: record.vendor_id.clone(),
+            trusted: shared.trusts(&record.bot, folder_config.as_ref())?,
+            rules: shared.store.grants(&record.bot)?.into_iter().filter_map(rule).collect(),
+            ..launch
+        })
+    }
+
+    fn spawn(&mut self, launch: Launch) -> Reply<()> {
+        let (mark, agent) = (uuid::Uuid::new_v4().to_string(), launch.settings.agent);
+        let (process, events) = match Worker::spawn(launch.clone(), mark.clone()) {
+            Ok(spawned) => spawned,
+            Err(error) => return self.fail(Problem::Crashed(agent, format!("{}: {error}", launch.program.display()))),
+        };
+        let id = self.session.record.id.clone();
+        tracing::info!(session = %id, agent = agent.key(), pid = process.footprint.pid, trusted = launch.trusted, "worker started");
+        tokio::spawn(events::forward(self.shared.engine.clone(), id, mark.clone(), launch.folder.clone(), events));
+        self.shared.store.add_worker(&mark, &process.footprint)?;
+        let (outbox, ready, ending, busy, background) = Default::default();
+        self.session.worker =
+            Some(Attached { process, launch, outbox, ready, ending, busy, background, last_used: self.shared.now });
+        Ok(())
+    }
+
+    /// Closes whatever only this worker could have finished. With `sweep`, the commands that it left end too.
+    pub(in crate::engine) fn end_worker(&mut self, sweep: bool) -> Reply<()> {
+        if let Some(worker) = &mut self.session.worker {
+            worker.ending = true;
+            worker.outbox.clear();
+            worker.process.end(sweep || worker.background);
+        }
+        self.session.preparation = Preparation::Needed;
+        self.close_asks(&Settlement::Expired)?;
+        self.cut_open_work()
+    }
+
+    pub(in crate::engine) fn grant(&mut self, grant: &Grant) -> Reply<()> {
+        if let (Grant::Rule(rule), Some(worker)) = (grant, &mut self.session.worker) {
+            worker.launch.rules.push(rule.clone());
+        }
+        self.shared.store.add_grant(&self.session.record.bot, grant)
+    }
+
+    /// Reacts to a change in the bot: stopped, removed, or no longer trusted.
+    pub(in crate::engine) fn follow_bot(&mut self) -> Reply<()> {
+        let bot = &self.session.record.bot;
+        let Some(placed) = self.shared.placed(bot).ok().filter(|placed| placed.entry.active) else {
+            return self.stop();
+        };
+        let lost_trust = self.session.live_worker().is_some_and(|worker| worker.launch.trusted)
+            && !self.shared.trusts(bot, placed.config.as_ref())?;
+        if lost_trust && self.session.idle_since(self.shared).is_some() { self.end_worker(false) } else { Ok(()) }
+    }
+
+    /// From here on the message is never sent again by itself, whatever becomes of the worker.
+    fn deliver(&mut self) -> Reply<()> {
+        let (queue, now) = (&mut self.session.record.queue, self.shared.now);
+        let Some(index) = queue.iter().position(|queued| is_due(queued, now)) else { return Ok(()) };
+        let message = queue.remove(index).message;
+        let prompt = self.prompt(&message)?;
+        self.session.preparation = Preparation::Needed;
+        self.begin_turn();
+        let n = self.append(None, Body::User(message))?;
+        (self.session.record.prompt, self.session.record.needs_recap) = (n, false);
+        self.session.tell(Command::Send(prompt));
+        Ok(())
+    }
+
+    fn prompt(&self, message: &Message) -> Reply<Prompt> {
+        let vault = self.shared.roster.vault.as_ref().ok_or(Refusal::NoVault)?;
+        let mut prompt =
+            Prompt { text: message.text.clone(), images: Vec::new(), composed: self.session.record.needs_recap };
+        for path in &message.attachments {
+            prompt.text += &format!("\n\nAttached: {}", vault.absolute(path).display());
+            prompt.images.extend(image_type(path).map(|_| vault.absolute(path)));
+        }
+        if prompt.composed {
+            let earlier = self.shared.store.items_before(&self.session.record.id, 0, u32::MAX, RECAP_ITEMS)?;
+            let said = earlier.into_iter().rev().filter_map(|item| match item.body {
+                Body::User(message) => Some(format!("User: {}\n\n", message.text)),
+                Body::Answer(text) => Some(format!("You: {text}\n\n")),
+                _ => None,
+            });
+            let recap: String = said.collect();
+            let recap = &recap[recap.ceil_char_boundary(recap.len().saturating_sub(RECAP_BYTES))..];
+            prompt.text = format!(
+                "Your record of this conversation was lost. It ended like this:\n\n{recap}The user now says:\n\n{}",
+                prompt.text
+            );
+        }
+        Ok(prompt)
+    }
+}

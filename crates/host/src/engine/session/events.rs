@@ -1,0 +1,140 @@
+//! What a worker reports, applied to its session.
+
+use super::Desk;
+use crate::{
+    blocking,
+    cards::{Card, card},
+    engine::{
+        Core, Engine,
+        views::{commands_key, models_key},
+    },
+    now,
+};
+use agents::{Ending, Event, Step};
+use protocol::{Activity, Body, Note, Problem, Reply, SessionId};
+use std::path::PathBuf;
+use tokio::sync::mpsc;
+
+const BATCH: usize = 256;
+/// Shorter values in the configuration, such as `1`, are not secrets and would blot out ordinary text.
+const SECRET_MIN_BYTES: usize = 12;
+
+enum Report {
+    Event(Event),
+    Card(Card),
+}
+
+/// Carries a worker's events to the engine, in order, until its last.
+pub async fn forward(
+    engine: Engine,
+    id: SessionId,
+    mark: String,
+    folder: PathBuf,
+    mut events: mpsc::Receiver<Event>,
+) -> Reply<()> {
+    let mut batch = Vec::new();
+    while events.recv_many(&mut batch, BATCH).await > 0 {
+        let mut reports = Vec::new();
+        for event in batch.drain(..) {
+            reports.push(match event {
+                Event::Ask(request) => {
+                    let folder = folder.clone();
+                    Report::Card(blocking(move || Ok(card(request, &folder))).await?)
+                }
+                event => Report::Event(event),
+            });
+        }
+        let (id, mark) = (id.clone(), mark.clone());
+        // A failed transaction has already ended this worker.
+        _ = engine.run(move |core| reports.into_iter().try_for_each(|report| core.on_report(&id, &mark, report))).await;
+    }
+    Ok(())
+}
+
+impl Core {
+    fn on_report(&mut self, id: &SessionId, mark: &str, report: Report) -> Reply<()> {
+        let exited = matches!(report, Report::Event(Event::Exited(_)));
+        if exited {
+            tracing::info!(session = %id, "worker ended");
+            self.shared.store.remove_worker(mark)?;
+            self.shared.views_changed();
+        }
+        let Some(session) = self.sessions.get_mut(id) else { return Ok(()) };
+        if !session
+            .worker
+            .as_ref()
+            .is_some_and(|worker| worker.process.footprint.mark == mark && (exited || !worker.ending))
+        {
+            return Ok(());
+        }
+        // Thousands of these come in an answer, and they change nothing but its text.
+        if let (Report::Event(Event::Step { step: Step::Delta(delta), .. }), Some(live)) =
+            (&report, &mut session.transcript.live)
+            && session.activity == Activity::Writing
+        {
+            live.extend(delta, self.shared.tick());
+            return Ok(());
+        }
+        let mut desk = self.desk(id)?;
+        match report {
+            Report::Event(event) => desk.on_event(event),
+            Report::Card(card) => desk.raise(card),
+        }
+    }
+}
+
+impl Desk<'_> {
+    fn on_event(&mut self, event: Event) -> Reply<()> {
+        let (record, store) = (&mut self.session.record, &self.shared.store);
+        let Some(worker) = &mut self.session.worker else { return Ok(()) };
+        let agent = record.settings.agent;
+        match event {
+            Event::Ready => worker.ready = true,
+            Event::Models(models) => store.set_memo(&models_key(agent), &models)?,
+            Event::Commands(commands) => store.set_memo(&commands_key(&record.bot, agent), &commands)?,
+            Event::Forgotten => {
+                (record.vendor_id, record.needs_recap) = (None, true);
+                self.append(None, Body::Note(Note::Restarted))?;
+                self.end_worker(false)?;
+            }
+            Event::TurnStarted(vendor_id) => {
+                record.vendor_id = Some(vendor_id);
+                if self.session.turn.is_none() {
+                    self.begin_turn();
+                }
+            }
+            Event::TurnEnded(ending) => self.end_turn(ending)?,
+            Event::Busy(busy) => worker.busy = busy,
+            Event::Background(background) => worker.background = background,
+            Event::Activity(activity) => self.session.activity = activity,
+            Event::Retrying { attempt, delay } => {
+                self.session.activity = Activity::Retrying { attempt, at: delay.map(|delay| now() + delay) }
+            }
+            Event::Step { subagent, step } => self.on_step(subagent.as_deref(), step)?,
+            Event::Tasks(tasks) => self.show_tasks(tasks)?,
+            Event::AskWithdrawn(request) => self.withdraw_ask(&request)?,
+            Event::Context { used, window } => {
+                record.context_percent = (used * 100).checked_div(window).map(|percent| percent.min(100) as u8)
+            }
+            Event::Compacted => _ = self.append(None, Body::Note(Note::Compacted))?,
+            // It refused the new configuration, so it matches no launch and the next message replaces it.
+            Event::ConfigChanged => worker.launch.program.clear(),
+            Event::Unknown(line) => store.keep_unknown_line(&record.id, self.shared.now, &line)?,
+            Event::Exited(mut last_words) => {
+                if !worker.ending {
+                    for secret in
+                        self.shared.config.agent(agent).env.values().filter(|value| value.len() >= SECRET_MIN_BYTES)
+                    {
+                        last_words = last_words.replace(secret, "•••");
+                    }
+                    self.end_turn(Ending::Failed(Problem::Crashed(agent, last_words)))?;
+                    self.end_worker(true)?;
+                }
+                self.session.worker = None;
+            }
+            // `forward` has made a card of it.
+            Event::Ask(_) => {}
+        }
+        Ok(())
+    }
+}

@@ -1,0 +1,254 @@
+//! One session: the facts about it, and the state that follows from them.
+
+mod commands;
+mod delivery;
+mod events;
+mod preparation;
+mod transcript;
+mod turn;
+
+pub use preparation::installed_agents;
+
+use super::state::Shared;
+use agents::{Command, Launch, Worker};
+use protocol::{Activity, Conversation, Millis, Progress, Queued, Reply, State, Waiting};
+use store::SessionRecord;
+use transcript::{LiveAnswer, Transcript};
+use turn::Turn;
+
+pub struct Session {
+    pub record: SessionRecord,
+    /// What the database has. `None` for a draft, which exists only to hold a warm worker.
+    saved: Option<SessionRecord>,
+    worker: Option<Attached>,
+    preparation: Preparation,
+    wants_worker: bool,
+    turn: Option<Turn>,
+    activity: Activity,
+    working_since: Option<Millis>,
+    transcript: Transcript,
+}
+
+struct Attached {
+    process: Worker,
+    launch: Launch,
+    /// Held back until the transaction that caused them has committed.
+    outbox: Vec<Command>,
+    ready: bool,
+    ending: bool,
+    busy: bool,
+    background: bool,
+    last_used: Millis,
+}
+
+/// The folder and the configuration are read again, off this thread, before every message.
+#[derive(PartialEq)]
+enum Preparation {
+    Needed,
+    Underway,
+    Done,
+}
+
+/// A session together with what it shares with the others.
+pub struct Desk<'a> {
+    pub session: &'a mut Session,
+    pub(super) shared: &'a mut Shared,
+}
+
+struct Facts {
+    asking: bool,
+    in_turn: bool,
+    message_due: bool,
+    outcome: State,
+}
+
+fn derive_state(facts: Facts) -> State {
+    match facts {
+        Facts { asking: true, .. } => State::Asking,
+        Facts { in_turn: true, .. } | Facts { message_due: true, .. } => State::Running,
+        Facts { outcome, .. } => outcome,
+    }
+}
+
+fn is_due(queued: &Queued, now: Millis) -> bool {
+    match queued.waiting {
+        Waiting::Turn => true,
+        Waiting::Held => false,
+        Waiting::Until(at) => at <= now,
+    }
+}
+
+impl Session {
+    pub fn draft(record: SessionRecord) -> Self {
+        Self {
+            record,
+            saved: None,
+            worker: None,
+            preparation: Preparation::Needed,
+            wants_worker: false,
+            turn: None,
+            activity: Activity::Starting,
+            working_since: None,
+            transcript: Transcript::default(),
+        }
+    }
+
+    pub fn stored(record: SessionRecord) -> Self {
+        Self { saved: Some(record.clone()), ..Self::draft(record) }
+    }
+
+    pub fn is_draft(&self) -> bool {
+        self.saved.is_none()
+    }
+
+    pub fn is_abandoned_draft(&self) -> bool {
+        self.is_draft() && self.worker.is_none() && !self.wants_worker
+    }
+
+    pub fn has_worker(&self) -> bool {
+        self.worker.is_some()
+    }
+
+    fn live_worker(&self) -> Option<&Attached> {
+        self.worker.as_ref().filter(|worker| !worker.ending)
+    }
+
+    pub fn has_live_worker(&self) -> bool {
+        self.live_worker().is_some()
+    }
+
+    /// The main agent or one of its subagents is at work.
+    pub fn is_in_turn(&self) -> bool {
+        self.turn.is_some() || self.live_worker().is_some_and(|worker| worker.busy)
+    }
+
+    fn has_message_due(&self, now: Millis) -> bool {
+        self.record.queue.iter().any(|queued| is_due(queued, now))
+    }
+
+    pub fn state(&self, asking: bool, now: Millis) -> State {
+        derive_state(Facts {
+            asking,
+            in_turn: self.is_in_turn(),
+            message_due: self.has_message_due(now),
+            outcome: self.record.outcome,
+        })
+    }
+
+    pub fn is_unread(&self) -> bool {
+        self.record.notable > self.record.read
+    }
+
+    pub fn progress(&self) -> Option<Progress> {
+        let activity = match &self.turn {
+            Some(turn) if turn.interruption.is_some() => Activity::Stopping,
+            Some(_) => self.activity.clone(),
+            None if self.is_in_turn() => Activity::Background,
+            None => Activity::Starting,
+        };
+        self.working_since.map(|since| Progress { since, activity })
+    }
+
+    pub fn live_answer(&self) -> Option<&LiveAnswer> {
+        self.transcript.live.as_ref()
+    }
+
+    pub fn conversation(&self) -> Conversation {
+        let record = &self.record;
+        Conversation {
+            session: Some(record.id.clone()),
+            settings: record.settings.clone(),
+            queue: record.queue.clone(),
+            progress: self.progress(),
+            context_percent: record.context_percent,
+            read: record.read,
+            open_problem: record.open_problem,
+        }
+    }
+
+    /// Since when its worker could have been put to sleep without losing anything.
+    pub(super) fn idle_since(&self, shared: &Shared) -> Option<Millis> {
+        self.live_worker()
+            .filter(|worker| !worker.background && !shared.state_of(self).is_working())
+            .map(|worker| worker.last_used)
+    }
+
+    fn sleeps_at(&self, shared: &Shared) -> Option<Millis> {
+        Some(self.idle_since(shared)? + Millis::from(shared.config.limits.sleep_after_seconds) * 1000)
+    }
+
+    /// When it next needs attention without any event.
+    pub(super) fn deadline(&self, shared: &Shared) -> Option<Millis> {
+        let scheduled = self
+            .record
+            .queue
+            .iter()
+            .filter_map(|queued| if let Waiting::Until(at) = queued.waiting { Some(at) } else { None });
+        let give_up =
+            self.turn.as_ref().and_then(|turn| turn.interruption.as_ref()).map(|interruption| interruption.deadline);
+        scheduled
+            .chain(give_up)
+            .chain(self.sleeps_at(shared))
+            .chain(self.live_answer().map(|live| live.checkpoint_at))
+            .min()
+    }
+
+    pub fn tell(&mut self, command: Command) {
+        if let Some(worker) = &mut self.worker {
+            worker.outbox.push(command);
+        }
+    }
+
+    pub fn flush(&mut self) {
+        if let Some(worker) = &mut self.worker {
+            worker.outbox.drain(..).for_each(|command| worker.process.tell(command));
+        }
+    }
+}
+
+impl Desk<'_> {
+    pub(super) fn save(&mut self) -> Reply<()> {
+        let (working, now) = (self.shared.state_of(self.session).is_working(), self.shared.now);
+        let session = &mut *self.session;
+        if let Some(worker) = session.worker.as_mut().filter(|_| session.working_since.is_some()) {
+            worker.last_used = now;
+        }
+        session.working_since = working.then(|| session.working_since.unwrap_or(now));
+        session.record.in_turn = session.is_in_turn();
+        if session.record.spoken_to > 0 && session.saved.as_ref() != Some(&session.record) {
+            self.shared.store.save_session(&session.record)?;
+            session.saved = Some(session.record.clone());
+        }
+        Ok(())
+    }
+
+    pub(super) fn on_deadline(&mut self) -> Reply<()> {
+        let now = self.shared.now;
+        self.checkpoint()?;
+        self.session
+            .record
+            .queue
+            .iter_mut()
+            .filter(|queued| is_due(queued, now))
+            .for_each(|queued| queued.waiting = Waiting::Turn);
+        self.enforce_interruption()?;
+        if self.session.sleeps_at(self.shared).is_some_and(|at| at <= now) {
+            self.end_worker(false)?;
+        }
+        Ok(())
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn an_ask_outranks_work_and_work_outranks_the_last_outcome() {
+        let state =
+            |asking, in_turn, message_due| derive_state(Facts { asking, in_turn, message_due, outcome: State::Error });
+        assert_eq!([state(true, true, true), state(true, false, false)], [State::Asking; 2]);
+        assert_eq!([state(false, true, false), state(false, false, true)], [State::Running; 2]);
+        assert_eq!(state(false, false, false), State::Error);
+    }
+}

@@ -1,0 +1,142 @@
+//! What the engine holds, and how a batch of changes to it is settled and committed.
+
+use super::{
+    Engine,
+    asks::OpenAsk,
+    roster::Roster,
+    session::{Desk, Session},
+};
+use crate::DataDir;
+use formats::config::Config;
+use protocol::{Agent, Millis, Refusal, Reply, SessionId, State};
+use std::collections::{HashMap, HashSet};
+use store::Store;
+
+pub struct Core {
+    pub(super) sessions: HashMap<SessionId, Session>,
+    pub(super) shared: Shared,
+    /// Changed by the current job, and not yet advanced and saved.
+    pub(super) touched: HashSet<SessionId>,
+    pub(super) deadline: Millis,
+}
+
+/// Everything that is not one session's own.
+pub(super) struct Shared {
+    pub engine: Engine,
+    pub data: DataDir,
+    pub store: Store,
+    pub config: Config,
+    pub installed: Vec<Agent>,
+    pub roster: Roster,
+    pub asks: Vec<OpenAsk>,
+    /// The time at which the current batch began.
+    pub now: Millis,
+    /// A cursor from another epoch says nothing about what its client has.
+    pub epoch: u64,
+    pub revision: u64,
+    /// The revision of the last change to anything but streaming text.
+    pub views_revision: u64,
+    pub closing: bool,
+    /// Why the last write failed, until one succeeds.
+    pub storage_failure: Option<Refusal>,
+}
+
+impl Shared {
+    pub fn tick(&mut self) -> u64 {
+        self.revision += 1;
+        self.revision
+    }
+
+    pub fn views_changed(&mut self) {
+        self.views_revision = self.tick();
+    }
+
+    pub fn state_of(&self, session: &Session) -> State {
+        session.state(self.asks.iter().any(|open| open.ask.session == session.record.id), self.now)
+    }
+}
+
+impl Core {
+    pub fn store(&self) -> &Store {
+        &self.shared.store
+    }
+
+    pub fn views_changed(&mut self) {
+        self.shared.views_changed();
+    }
+
+    pub(super) fn revision(&self) -> u64 {
+        self.shared.revision
+    }
+
+    pub(super) fn next_deadline(&self) -> Millis {
+        self.deadline
+    }
+
+    pub(super) fn desk(&mut self, id: &SessionId) -> Reply<Desk<'_>> {
+        let session = self.sessions.get_mut(id).ok_or(Refusal::NoSession)?;
+        self.touched.insert(id.clone());
+        Ok(Desk { session, shared: &mut self.shared })
+    }
+
+    pub(super) fn each_desk(
+        &mut self,
+        wanted: impl Fn(&Session) -> bool,
+        mut act: impl FnMut(Desk) -> Reply<()>,
+    ) -> Reply<()> {
+        let ids: Vec<SessionId> =
+            self.sessions.values().filter(|session| wanted(session)).map(|session| session.record.id.clone()).collect();
+        ids.iter().try_for_each(|id| act(self.desk(id)?))
+    }
+
+    pub(super) fn begin(&mut self, now: Millis) {
+        self.shared.now = now;
+    }
+
+    /// Lets each changed session take its next step, and saves it.
+    pub(super) fn settle(&mut self) -> Reply<()> {
+        if self.touched.is_empty() {
+            return Ok(());
+        }
+        self.make_room()?;
+        for id in std::mem::take(&mut self.touched) {
+            let Some(session) = self.sessions.get_mut(&id) else { continue };
+            let mut desk = Desk { session, shared: &mut self.shared };
+            desk.advance()?;
+            desk.save()?;
+            if desk.session.is_abandoned_draft() {
+                self.sessions.remove(&id);
+            }
+        }
+        self.shared.views_changed();
+        self.plan_wake_up();
+        Ok(())
+    }
+
+    fn plan_wake_up(&mut self) {
+        if self.shared.storage_failure.is_some() {
+            return;
+        }
+        self.deadline =
+            self.sessions.values().filter_map(|session| session.deadline(&self.shared)).min().unwrap_or(Millis::MAX);
+    }
+
+    pub(super) fn commit(&mut self) -> Reply<()> {
+        let now = self.shared.now;
+        if self.deadline <= now {
+            self.retry_storage()?;
+            let due: HashSet<SessionId> = self
+                .sessions
+                .iter()
+                .filter(|(_, session)| session.deadline(&self.shared).is_some_and(|at| at <= now))
+                .map(|(id, _)| id.clone())
+                .collect();
+            self.each_desk(|session| due.contains(&session.record.id), |mut desk| desk.on_deadline())?;
+            self.settle()?;
+            self.plan_wake_up();
+        }
+        self.shared.store.commit(self.shared.revision)?;
+        self.sessions.values_mut().for_each(Session::flush);
+        Ok(())
+    }
+}

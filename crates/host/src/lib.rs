@@ -1,0 +1,86 @@
+//! The host: it implements the service traits for the browser and the command line, so each rule is written once.
+//! It knows nothing of Leptos or HTTP.
+//!
+//! The [`engine`] is one thread that owns the database and all session state. The [`library`] reads and writes
+//! the vault, off that thread. The [`services`] join the two.
+
+mod cards;
+mod data_dir;
+mod engine;
+mod feed;
+mod library;
+mod pairing;
+mod prose;
+mod services;
+
+pub use data_dir::{Beacon, DataDir, Hold};
+pub use feed::Subscription;
+pub use formats::config::Config;
+pub use library::install_rules;
+pub use services::Caller;
+
+use engine::Engine;
+use library::Library;
+use protocol::{Millis, Refusal, Reply};
+use std::{
+    path::PathBuf,
+    sync::{Arc, Mutex, OnceLock},
+    time::{SystemTime, UNIX_EPOCH},
+};
+
+pub struct Host {
+    engine: Engine,
+    data: DataDir,
+    library: OnceLock<Arc<Library>>,
+    choosing_vault: tokio::sync::Mutex<()>,
+    codes: Mutex<pairing::Codes>,
+    beacon: Beacon,
+    public_url: Option<String>,
+}
+
+impl Host {
+    /// Opens the data directory that `hold` locks, settles what a previous run left, and opens the vault:
+    /// `vault` if given, or else the one used last.
+    pub async fn open(hold: &Hold, config: Config, url: String, vault: Option<PathBuf>) -> Reply<Arc<Self>> {
+        let data = hold.data().clone();
+        let public_url = config.public_url.clone().map(|origin| origin.0);
+        let engine = Engine::start(data.clone(), config).await?;
+        let beacon = Beacon { pid: std::process::id(), url, token: pairing::new_token() };
+        let (library, choosing_vault, codes) = Default::default();
+        let host = Arc::new(Self { engine, data, library, choosing_vault, codes, beacon, public_url });
+        host.open_vault_at_start(vault).await?;
+        hold.announce(&host.beacon)?;
+        Ok(host)
+    }
+
+    pub fn url(&self) -> &str {
+        &self.beacon.url
+    }
+
+    pub fn public_url(&self) -> Option<&str> {
+        self.public_url.as_deref()
+    }
+
+    /// Takes no more messages, and gives running turns the configured time to finish.
+    pub async fn drain(&self) {
+        self.engine.drain().await;
+    }
+
+    /// Ends every worker, leaving conversations as a crash would.
+    pub async fn close(&self) {
+        self.engine.close().await;
+    }
+
+    fn library(&self) -> Reply<Arc<Library>> {
+        self.library.get().cloned().ok_or(Refusal::NoVault)
+    }
+}
+
+fn now() -> Millis {
+    SystemTime::now().duration_since(UNIX_EPOCH).map_or(0, |elapsed| elapsed.as_millis() as Millis)
+}
+
+/// Runs file or processor work off the async threads.
+async fn blocking<T: Send + 'static>(work: impl FnOnce() -> Reply<T> + Send + 'static) -> Reply<T> {
+    tokio::task::spawn_blocking(work).await.map_err(|_| Refusal::ShuttingDown)?
+}

@@ -1,0 +1,29 @@
+//! Pairing, devices and the host's own status.
+
+use crate::{DeviceId, Millis};
+use serde::{Deserialize, Serialize};
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct Pairing {
+    /// Carries the code in its fragment, which browsers do not send to servers.
+    pub url: String,
+    pub code: String,
+    pub qr_svg: String,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Device {
+    pub id: DeviceId,
+    pub name: String,
+    pub paired_at: Millis,
+}
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct Status {
+    pub url: String,
+    pub version: String,
+    pub vault: Option<String>,
+    pub indexing: bool,
+    /// What is wrong with the vault's files, in the caller's language.
+    pub problems: Vec<String>,
+}

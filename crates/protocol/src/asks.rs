@@ -1,0 +1,100 @@
+//! An ask is a worker waiting for a person.
+
+use crate::{AskId, BotId, Millis, SessionId};
+use serde::{Deserialize, Serialize};
+use text::Lang;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub enum AskKind {
+    Command,
+    Edit,
+    Tool,
+    Question,
+    Plan,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Ask {
+    pub id: AskId,
+    pub bot: BotId,
+    pub session: SessionId,
+    pub at: Millis,
+    pub kind: AskKind,
+    /// One line of plain text, for lists.
+    pub summary: String,
+    /// The agent's own account of why; not to be trusted.
+    pub reason: String,
+    /// The whole request as sanitised HTML.
+    pub html: String,
+    pub questions: Vec<Question>,
+    /// Exactly what "Always" would store. Empty when it is not offered.
+    pub always: Vec<Grant>,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Question {
+    pub text: String,
+    pub choices: Vec<Choice>,
+    pub multiple: bool,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Choice {
+    pub label: String,
+    pub description: String,
+}
+
+/// Something that one bot may do without asking.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub enum Grant {
+    /// A permission rule that Claude Code proposed and enforces, such as `Bash(git init *)`.
+    Rule(String),
+    /// Exactly this command, run in the bot's folder.
+    Command(String),
+    /// Writing this one file: relative to the bot's folder, or absolute when outside it.
+    EditFile(String),
+}
+
+impl Grant {
+    pub fn describe(&self, lang: Lang) -> String {
+        match self {
+            Self::Rule(rule) => rule.clone(),
+            Self::Command(command) => lang.grant_command(command),
+            Self::EditFile(path) => lang.grant_edit(path),
+        }
+    }
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub enum Verdict {
+    Allow,
+    Always,
+    /// With a reason for the agent, which may be empty.
+    Deny(String),
+    /// One answer per question.
+    Answers(Vec<String>),
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub enum Settlement {
+    Answered(Verdict),
+    /// The agent no longer needs an answer.
+    Withdrawn,
+    /// The worker that asked is gone.
+    Expired,
+}
+
+impl Settlement {
+    pub fn describe(&self, lang: Lang) -> String {
+        match self {
+            Self::Answered(Verdict::Allow) => lang.allowed().into(),
+            Self::Answered(Verdict::Always) => lang.always_allowed().into(),
+            Self::Answered(Verdict::Deny(reason)) if reason.is_empty() => lang.denied().into(),
+            Self::Answered(Verdict::Deny(reason)) => lang.denied_because(reason),
+            Self::Answered(Verdict::Answers(answers)) => lang.answered(&answers.join(" / ")),
+            Self::Withdrawn => lang.withdrawn().into(),
+            Self::Expired => lang.expired().into(),
+        }
+    }
+}

@@ -1,0 +1,140 @@
+//! The items of a conversation. Their JSON is also the stored format: add to it, never rename.
+
+use crate::{AskKind, Message, Millis, Problem, Remedy, Settlement};
+use serde::{Deserialize, Serialize};
+use text::Lang;
+
+/// `P` is how an agent's prose is held: markdown in the store, [`Prose`] on screen.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Item<P = Prose> {
+    /// Its place in the session, from 1.
+    pub n: u32,
+    pub at: Millis,
+    pub body: Body<P>,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub enum Body<P = Prose> {
+    User(Message),
+    Answer(P),
+    Thinking(P),
+    Tools(ToolRun),
+    Subagent(Subagent),
+    Tasks(Vec<Task>),
+    /// What the turn wrote, as paths from the vault root.
+    Files(Vec<String>),
+    Settled(AskKind, String, Settlement),
+    Problem(Problem, Remedy),
+    Note(Note),
+}
+
+impl<P> Body<P> {
+    pub fn map_prose<Q>(self, convert: impl FnOnce(P) -> Q) -> Body<Q> {
+        match self {
+            Self::Answer(prose) => Body::Answer(convert(prose)),
+            Self::Thinking(prose) => Body::Thinking(convert(prose)),
+            Self::User(message) => Body::User(message),
+            Self::Tools(run) => Body::Tools(run),
+            Self::Subagent(subagent) => Body::Subagent(subagent),
+            Self::Tasks(tasks) => Body::Tasks(tasks),
+            Self::Files(paths) => Body::Files(paths),
+            Self::Settled(kind, summary, settlement) => Body::Settled(kind, summary, settlement),
+            Self::Problem(problem, remedy) => Body::Problem(problem, remedy),
+            Self::Note(note) => Body::Note(note),
+        }
+    }
+}
+
+/// Markdown as blocks of sanitised HTML.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct Prose {
+    /// How many of the blocks that the client already has stay; `blocks` replaces the rest.
+    pub keep: usize,
+    pub blocks: Vec<String>,
+    /// The markdown, once it has stopped streaming.
+    pub source: Option<String>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub enum ToolKind {
+    Read,
+    Edit,
+    Run,
+    Search,
+    Fetch,
+    Other,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub enum WorkStatus {
+    Running,
+    Done,
+    Failed,
+    /// Its turn or its worker ended first.
+    Cut,
+}
+
+/// Consecutive tool calls, folded to one line.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct ToolRun {
+    pub calls: u32,
+    pub ended: u32,
+    pub failed: u32,
+    pub files: u32,
+    pub millis: Millis,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct ToolCall {
+    pub id: String,
+    pub kind: ToolKind,
+    pub title: String,
+    pub status: WorkStatus,
+    pub output_bytes: u32,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Subagent {
+    pub title: String,
+    pub status: WorkStatus,
+    /// Grows with its transcript.
+    pub steps: u32,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub enum TaskStatus {
+    Pending,
+    Active,
+    Done,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Task {
+    pub title: String,
+    pub status: TaskStatus,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub enum Note {
+    Stopped,
+    Compacted,
+    /// The CLI no longer had this conversation, and was given its latest messages instead.
+    Restarted,
+}
+
+impl Note {
+    pub fn describe(self, lang: Lang) -> &'static str {
+        match self {
+            Self::Stopped => lang.note_stopped(),
+            Self::Compacted => lang.note_compacted(),
+            Self::Restarted => lang.note_restarted(),
+        }
+    }
+}
+
+/// A stretch of a conversation, oldest first.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct Page {
+    pub items: Vec<Item>,
+    pub has_earlier: bool,
+}

@@ -1,0 +1,31 @@
+//! What the host, the browser and the command line say to each other: ids, commands, view models and the
+//! service traits. It compiles to wasm, does no I/O and knows nothing of Leptos.
+
+mod access;
+mod agents;
+mod asks;
+mod bots;
+mod conversation;
+mod feed;
+mod files;
+mod ids;
+mod problem;
+mod refusal;
+mod services;
+mod sessions;
+
+pub use access::*;
+pub use agents::*;
+pub use asks::*;
+pub use bots::*;
+pub use conversation::*;
+pub use feed::*;
+pub use files::*;
+pub use ids::*;
+pub use problem::*;
+pub use refusal::*;
+pub use services::*;
+pub use sessions::*;
+
+/// Milliseconds since the Unix epoch.
+pub type Millis = i64;

@@ -1,0 +1,75 @@
+//! What the host does for its callers. The views call these traits, so a host edit never rebuilds them.
+
+use crate::*;
+use async_trait::async_trait;
+use text::Lang;
+
+#[async_trait]
+pub trait Access {
+    async fn status(&self, lang: Lang) -> Reply<Status>;
+    async fn new_pairing(&self) -> Reply<Pairing>;
+    async fn devices(&self) -> Reply<Vec<Device>>;
+    async fn revoke_device(&self, device: DeviceId) -> Reply<()>;
+}
+
+#[async_trait]
+pub trait Setup {
+    /// An empty path is the home folder.
+    async fn browse_host(&self, path: String) -> Reply<HostFolder>;
+    async fn choose_vault(&self, path: String, lang: Lang) -> Reply<()>;
+}
+
+#[async_trait]
+pub trait Bots {
+    async fn bots(&self) -> Reply<Vec<Bot>>;
+    async fn bot_at(&self, path: String) -> Reply<Bot>;
+    async fn folders(&self, query: FolderQuery) -> Reply<Folders>;
+    async fn create_folder(&self, parent: String, name: String) -> Reply<String>;
+    async fn start_bot(&self, path: String, lang: Lang) -> Reply<Bot>;
+    async fn stop_bot(&self, bot: BotId) -> Reply<Bot>;
+    async fn review(&self, bot: BotId) -> Reply<Review>;
+    async fn trust(&self, bot: BotId, hash: String) -> Reply<Bot>;
+}
+
+#[async_trait]
+pub trait Sessions {
+    async fn sessions(&self, bot: BotId) -> Reply<Vec<Session>>;
+    /// Starts the worker that a message to `to` would need.
+    async fn warm(&self, to: Focus, choices: Choices) -> Reply<()>;
+    /// Returns once the message is stored.
+    async fn send(&self, outgoing: Outgoing) -> Reply<SessionId>;
+    async fn direct(&self, id: CommandId, session: SessionId, command: SessionCommand, lang: Lang) -> Reply<()>;
+    /// With `wait`, returns only once the session has stopped running.
+    async fn standing(&self, session: SessionId, wait: bool, lang: Lang) -> Reply<Standing>;
+}
+
+#[async_trait]
+pub trait History {
+    /// The page before item `before` in the main conversation (`thread` 0) or in the subagent at item `thread`.
+    async fn page(&self, session: SessionId, thread: u32, before: u32, lang: Lang) -> Reply<Page>;
+    async fn tool_calls(&self, session: SessionId, item: u32) -> Reply<Vec<ToolCall>>;
+    async fn tool_output(&self, session: SessionId, call: String) -> Reply<String>;
+    async fn log(&self, session: SessionId, lang: Lang) -> Reply<Vec<LogLine>>;
+    /// Returns the new note's path.
+    async fn save_as_note(&self, session: SessionId, lang: Lang) -> Reply<String>;
+}
+
+#[async_trait]
+pub trait Asks {
+    async fn asks(&self) -> Reply<Vec<Ask>>;
+    /// The first answer wins. Repeating it under the same `id` succeeds and does nothing.
+    async fn answer(&self, id: CommandId, ask: AskId, verdict: Verdict) -> Reply<()>;
+    async fn withdraw_grant(&self, bot: BotId, grant: Grant) -> Reply<()>;
+}
+
+#[async_trait]
+pub trait Files {
+    /// `recent` are the documents that the person has opened, which come first.
+    async fn suggest_files(&self, bot: BotId, query: String, recent: Vec<String>) -> Reply<Vec<Suggestion>>;
+    async fn suggest_commands(&self, bot: BotId, agent: Agent, query: String) -> Reply<Vec<Suggestion>>;
+    async fn preview(&self, path: String, lang: Lang) -> Reply<Preview>;
+}
+
+pub trait Services: Access + Setup + Bots + Sessions + History + Asks + Files + Send + Sync {}
+
+impl<T: Access + Setup + Bots + Sessions + History + Asks + Files + Send + Sync> Services for T {}

@@ -1,0 +1,16 @@
+//! Untrusted text as HTML that is safe to put in a page and makes no request when shown.
+//! It knows nothing of sessions or of the file system.
+
+mod chips;
+mod highlight;
+mod markdown;
+mod sanitise;
+mod verbatim;
+
+pub use markdown::{Context, Stream, markdown, plain_text};
+pub use verbatim::{diff, heading, mark_invisible, patch, verbatim};
+
+/// Source code with syntax colours. `language` is a name or a file extension.
+pub fn code(text: &str, language: &str) -> String {
+    format!("<pre><code>{}</code></pre>", highlight::highlight(text, language))
+}

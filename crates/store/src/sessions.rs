@@ -1,0 +1,114 @@
+//! Sessions, the commands that they have taken, and their workers.
+
+use crate::{Json, Store, id, json};
+use protocol::{BotId, CommandId, Millis, Queued, Reply, SessionId, Settings, State};
+use serde::{Deserialize, Serialize, de::DeserializeOwned};
+
+const UNKNOWN_LINES_KEPT: u32 = 200;
+
+/// Stored as JSON: a new field needs a default. Numbers of type `u32` are item numbers, 0 for none.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct SessionRecord {
+    pub id: SessionId,
+    pub bot: BotId,
+    /// Lets a folder that is started again find its history even when `bots.yml` was lost.
+    pub folder: String,
+    pub name: String,
+    pub settings: Settings,
+    /// What the CLI calls this conversation.
+    pub vendor_id: Option<String>,
+    /// The CLI lost the conversation, so the next message carries a recap.
+    pub needs_recap: bool,
+    pub spoken_to: Millis,
+    pub updated: Millis,
+    pub last: u32,
+    /// The latest message that the agent was given.
+    pub prompt: u32,
+    /// The latest answer or problem.
+    pub notable: u32,
+    pub read: u32,
+    pub open_problem: Option<u32>,
+    /// How the last turn ended.
+    pub outcome: State,
+    /// Still set at start-up only if the host went away mid-turn.
+    pub in_turn: bool,
+    pub preview: String,
+    pub context_percent: Option<u8>,
+    pub queue: Vec<Queued>,
+}
+
+impl SessionRecord {
+    pub fn new(id: SessionId, bot: BotId, folder: String, settings: Settings) -> Self {
+        Self {
+            id,
+            bot,
+            folder,
+            name: String::new(),
+            settings,
+            vendor_id: None,
+            needs_recap: false,
+            spoken_to: 0,
+            updated: 0,
+            last: 0,
+            prompt: 0,
+            notable: 0,
+            read: 0,
+            open_problem: None,
+            outcome: State::Idle,
+            in_turn: false,
+            preview: String::new(),
+            context_percent: None,
+            queue: Vec::new(),
+        }
+    }
+}
+
+impl Store {
+    pub fn sessions(&self) -> Reply<Vec<SessionRecord>> {
+        self.rows("SELECT record FROM sessions", [], |row| json(row, 0))
+    }
+
+    /// Those with an ask or a tool call that nothing has closed.
+    pub fn sessions_with_open_work(&self) -> Reply<Vec<SessionId>> {
+        let sql = "SELECT session FROM asks WHERE settlement IS NULL UNION SELECT session FROM tool_calls WHERE ended IS NULL";
+        self.rows(sql, [], |row| id(row, 0))
+    }
+
+    pub fn save_session(&self, record: &SessionRecord) -> Reply<()> {
+        self.write("REPLACE INTO sessions VALUES (?, ?)", (record.id.as_str(), Json(record))).map(drop)
+    }
+
+    pub fn delete_session(&self, session: &SessionId) -> Reply<()> {
+        for table in ["items", "tool_calls", "asks", "unknown_lines"] {
+            self.write(&format!("DELETE FROM {table} WHERE session = ?"), [session.as_str()])?;
+        }
+        self.write("DELETE FROM sessions WHERE id = ?", [session.as_str()]).map(drop)
+    }
+
+    /// The session that took this command, if it was carried out before.
+    pub fn command(&self, command: &CommandId) -> Reply<Option<SessionId>> {
+        self.row("SELECT session FROM commands WHERE id = ?", [command.as_str()], |row| id(row, 0))
+    }
+
+    pub fn add_command(&self, command: &CommandId, session: &SessionId) -> Reply<()> {
+        self.write("INSERT OR IGNORE INTO commands VALUES (?, ?)", [command.as_str(), session.as_str()]).map(drop)
+    }
+
+    pub fn workers<T: DeserializeOwned>(&self) -> Reply<Vec<T>> {
+        self.rows("SELECT footprint FROM workers", [], |row| json(row, 0))
+    }
+
+    pub fn add_worker(&self, mark: &str, footprint: &impl Serialize) -> Reply<()> {
+        self.write("INSERT INTO workers VALUES (?, ?)", (mark, Json(footprint))).map(drop)
+    }
+
+    pub fn remove_worker(&self, mark: &str) -> Reply<()> {
+        self.write("DELETE FROM workers WHERE mark = ?", [mark]).map(drop)
+    }
+
+    /// Keeps the latest lines that a CLI sent and we did not understand.
+    pub fn keep_unknown_line(&self, session: &SessionId, at: Millis, line: &str) -> Reply<()> {
+        self.write("INSERT INTO unknown_lines VALUES (?, ?, ?)", (session.as_str(), at, line))?;
+        self.write("DELETE FROM unknown_lines WHERE rowid <= last_insert_rowid() - ?", [UNKNOWN_LINES_KEPT]).map(drop)
+    }
+}

@@ -1,0 +1,80 @@
+//! Tool calls. They are kept apart from the item that folds them, so a conversation loads without their output.
+
+use crate::{Json, Store, json};
+use protocol::{Millis, Reply, SessionId, ToolCall, ToolKind, ToolRun, WorkStatus};
+
+impl Store {
+    pub fn start_tool_call(
+        &self,
+        session: &SessionId,
+        item: u32,
+        call: &ToolCall,
+        paths: &[String],
+        at: Millis,
+    ) -> Reply<()> {
+        let row = (session.as_str(), &call.id, item, Json(call.kind), Json(call.status), at, Json(paths), &call.title);
+        self.write("INSERT OR IGNORE INTO tool_calls VALUES (?, ?, ?, ?, ?, ?, NULL, ?, ?, '')", row).map(drop)
+    }
+
+    /// Returns the item that the call belongs to.
+    pub fn end_tool_call(
+        &self,
+        session: &SessionId,
+        call: &str,
+        status: WorkStatus,
+        output: &str,
+        at: Millis,
+    ) -> Reply<Option<u32>> {
+        let row = (Json(status), output, at, session.as_str(), call);
+        self.write("UPDATE tool_calls SET status = ?, output = ?, ended = ? WHERE session = ? AND id = ?", row)?;
+        self.row("SELECT item FROM tool_calls WHERE session = ? AND id = ?", [session.as_str(), call], |row| row.get(0))
+    }
+
+    pub fn running_tool_calls(&self, session: &SessionId) -> Reply<Vec<String>> {
+        self.rows("SELECT id FROM tool_calls WHERE session = ? AND ended IS NULL", [session.as_str()], |row| row.get(0))
+    }
+
+    pub fn tool_run(&self, session: &SessionId, item: u32) -> Reply<ToolRun> {
+        let sql = "SELECT count(*), count(ended), count(*) FILTER (WHERE status = ?3),
+                     (SELECT count(DISTINCT value) FROM tool_calls, json_each(paths) WHERE session = ?1 AND item = ?2),
+                     coalesce(max(ended) - min(started), 0)
+                   FROM tool_calls WHERE session = ?1 AND item = ?2";
+        let read = |row: &rusqlite::Row| {
+            Ok(ToolRun {
+                calls: row.get(0)?,
+                ended: row.get(1)?,
+                failed: row.get(2)?,
+                files: row.get(3)?,
+                millis: row.get(4)?,
+            })
+        };
+        Ok(self.row(sql, (session.as_str(), item, Json(WorkStatus::Failed)), read)?.unwrap_or_default())
+    }
+
+    pub fn tool_calls(&self, session: &SessionId, item: u32) -> Reply<Vec<ToolCall>> {
+        let sql = "SELECT id, kind, title, status, octet_length(output) FROM tool_calls
+                   WHERE session = ? AND item = ? ORDER BY rowid";
+        self.rows(sql, (session.as_str(), item), |row| {
+            Ok(ToolCall {
+                id: row.get(0)?,
+                kind: json(row, 1)?,
+                title: row.get(2)?,
+                status: json(row, 3)?,
+                output_bytes: row.get(4)?,
+            })
+        })
+    }
+
+    pub fn tool_output(&self, session: &SessionId, call: &str) -> Reply<Option<String>> {
+        self.row("SELECT output FROM tool_calls WHERE session = ? AND id = ?", [session.as_str(), call], |row| {
+            row.get(0)
+        })
+    }
+
+    /// The files that edit tools wrote after item `after`.
+    pub fn files_written(&self, session: &SessionId, after: u32) -> Reply<Vec<String>> {
+        let sql = "SELECT DISTINCT value FROM tool_calls, json_each(paths)
+                   WHERE session = ? AND item > ? AND kind = ? AND status = ?";
+        self.rows(sql, (session.as_str(), after, Json(ToolKind::Edit), Json(WorkStatus::Done)), |row| row.get(0))
+    }
+}

@@ -1,0 +1,37 @@
+catalogue! {
+    run_this_command => "Run this command?", "이 명령을 실행할까요?";
+    make_this_change => "Make this change?", "이렇게 바꿀까요?";
+    use_this_tool => "Use this tool?", "이 도구를 쓸까요?";
+    a_question => "A question for you", "질문이 있어요";
+    follow_this_plan => "Go ahead with this plan?", "이 계획대로 진행할까요?";
+    wants_to_run => "Wants to run a command", "명령을 실행하려고 해요";
+    wants_to_edit => "Wants to change a file", "파일을 바꾸려고 해요";
+    wants_a_tool => "Wants to use a tool", "도구를 쓰려고 해요";
+    has_a_question => "Has a question", "질문이 있어요";
+    has_a_plan => "Has a plan for you", "계획을 확인해 주세요";
+    allow => "Allow", "허용";
+    always => "Always", "항상 허용";
+    deny => "Deny", "거절";
+    approve_plan => "Go ahead", "진행";
+    answer => "Answer", "답하기";
+    skip => "Skip", "건너뛰기";
+    own_answer => "Or type your own answer", "직접 입력";
+    deny_with_reason => "Deny with a reason", "이유를 적고 거절";
+    deny_reason => "Why, or what to do instead", "이유나 대신 할 일";
+    always_scope(scope) => "Always, for this bot: {scope}", "이 봇에게 항상 허용: {scope}";
+    grant_command(command) => "run exactly {command}", "{command} 그대로 실행";
+    grant_edit(path) => "edit {path}", "{path} 수정";
+    allowed => "Allowed", "허용함";
+    always_allowed => "Always allowed", "항상 허용함";
+    denied => "Denied", "거절함";
+    denied_because(reason) => "Denied: {reason}", "거절함: {reason}";
+    answered(answer) => "Answered: {answer}", "답함: {answer}";
+    withdrawn => "Withdrawn", "철회됨";
+    expired => "Expired unanswered", "답하기 전에 만료됨";
+    waiting_for_host => "Waiting for the host to confirm…", "호스트의 확인을 기다리는 중…";
+    mode_ask => "Ask first", "먼저 묻기";
+    mode_edits => "Accept edits", "수정 허용";
+    mode_plan => "Plan", "계획";
+    mode_read_only => "Read-only", "읽기 전용";
+    mode_all => "Allow all", "모두 허용";
+}

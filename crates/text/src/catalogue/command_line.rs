@@ -1,0 +1,51 @@
+catalogue! {
+    help_about => "AI colleagues who live in the folders of a notes vault", "노트 볼트의 폴더마다 사는 AI 동료";
+    help_data_dir => "Where the host keeps its database, settings and logs", "호스트의 데이터베이스, 설정, 로그를 두는 폴더";
+    help_json => "Print JSON", "JSON으로 출력";
+    help_bot => "A folder's path from the vault root; . is the orchestrator", "볼트 루트에서 본 폴더 경로. 오케스트레이터는 .";
+    help_serve => "Run the host on 127.0.0.1", "127.0.0.1에서 호스트 실행";
+    help_vault => "The vault; by default the one used last", "볼트. 생략하면 마지막에 쓴 볼트";
+    help_port => "The port; 0 picks a free one", "포트. 0이면 빈 포트를 고름";
+    help_serve_pair => "Print a pairing link even if a device is already paired", "페어링된 기기가 있어도 페어링 링크 출력";
+    help_init => "Add folder rules to a vault; an empty one also gets its folders", "볼트에 폴더 규칙 추가. 빈 볼트에는 폴더도 만듦";
+    help_preset => "How the vault is organised", "볼트를 정리하는 방식";
+    help_status => "Show the running host", "실행 중인 호스트 보기";
+    help_pair => "Print a link and a code that pair one device", "기기 하나를 페어링할 링크와 코드 출력";
+    help_devices => "List the paired devices", "페어링된 기기 목록";
+    help_revoke => "Unpair this device first", "먼저 이 기기의 연결을 해제";
+    help_bots => "List the bots", "봇 목록";
+    help_candidates => "List the folders that the rules name as candidates", "규칙이 후보로 정한 폴더 목록";
+    help_start => "Start a folder as a bot", "폴더를 봇으로 시작";
+    help_trust => "Trust the folder's present configuration", "폴더의 현재 설정을 신뢰";
+    help_stop => "Stop a bot; its history is kept", "봇 정지. 기록은 남음";
+    help_send => "Send a message to a bot", "봇에게 메시지 보내기";
+    help_text => "The message; - reads it from standard input", "메시지. - 이면 표준 입력에서 읽음";
+    help_new => "Start a new session", "새 세션 시작";
+    help_session => "A session's id", "세션 id";
+    help_agent => "The agent of the session", "세션의 에이전트";
+    help_mode => "Set the session's mode", "세션의 모드 설정";
+    help_wait => "Return when the turn ends or asks", "턴이 끝나거나 물을 때까지 기다림";
+    help_interrupt => "Stop a session's turn", "세션의 턴 중지";
+    help_sessions => "List a bot's sessions", "봇의 세션 목록";
+    help_log => "Print a session's conversation", "세션의 대화 출력";
+    help_asks => "List what is waiting for an answer", "답을 기다리는 요청 목록";
+    help_answer => "Answer an ask", "요청에 답하기";
+    help_ask => "An ask's id", "요청 id";
+    help_verdict => "allow, always, deny, or text: a question's answer (a line for each), or a reason to deny",
+        "allow, always, deny 또는 글: 질문의 답(질문마다 한 줄)이나 거절 이유";
+
+    no_data_dir => "There is no home folder for the data directory. Pass --data-dir.", "데이터 폴더를 둘 홈 폴더가 없어요. --data-dir 을 지정하세요.";
+    no_host(path) => "No host is running for {path}. Start one with “folderbot serve”.",
+        "{path} 폴더를 쓰는 호스트가 없어요. ‘folderbot serve’로 시작하세요.";
+    cannot_listen(port, cause) => "Cannot listen on port {port}: {cause}. Choose another with --port.",
+        "{port} 포트를 열 수 없어요: {cause}. --port 로 다른 포트를 고르세요.";
+    running_at(url) => "Folder Bot is running at {url}", "Folder Bot 실행 중: {url}";
+    finishing_turns => "Stopping once running turns finish. Interrupt again to stop now.", "진행 중인 턴이 끝나면 종료해요. 바로 끝내려면 한 번 더 중단하세요.";
+    open_to_pair(url, code) => "To pair a device, open {url} or type the code {code}", "기기를 페어링하려면 {url} 을 열거나 코드 {code} 를 입력하세요";
+    vault_at(path) => "Vault: {path}", "볼트: {path}";
+    indexing => "Reading the vault's folders…", "볼트의 폴더를 읽는 중…";
+    rules_added(path) => "Added folder rules to {path}", "{path} 에 폴더 규칙을 추가했어요";
+    rules_present => "The vault already has folder rules; nothing was changed.", "볼트에 이미 폴더 규칙이 있어 아무것도 바꾸지 않았어요.";
+    untrusted_files(files) => "Working without its configuration ({files}). Read it, then start again with --trust.",
+        "설정({files}) 없이 일해요. 내용을 읽어 본 뒤 --trust 로 다시 시작하세요.";
+}

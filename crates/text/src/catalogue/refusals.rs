@@ -1,0 +1,64 @@
+catalogue! {
+    no_vault => "No vault is chosen yet. Choose one in the browser, or start the host with --vault.",
+        "아직 볼트를 고르지 않았어요. 브라우저에서 고르거나 --vault 로 호스트를 시작하세요.";
+    vault_missing(path) => "The vault at {path} is missing or empty. Work resumes when it is back.",
+        "{path} 에 볼트가 없거나 비어 있어요. 돌아오면 이어서 일해요.";
+    vault_already_chosen => "This host already has a vault.", "이 호스트에는 이미 볼트가 있어요.";
+    vault_overlaps_data(path) => "{path} overlaps Folder Bot's data directory. Choose a folder that holds only your notes.",
+        "{path} 폴더는 Folder Bot 데이터 폴더와 겹쳐요. 노트만 들어 있는 폴더를 고르세요.";
+    not_absolute(path) => "“{path}” is not a full path. Start it with / or ~.", "‘{path}’: 전체 경로가 아니에요. / 나 ~ 로 시작하세요.";
+    not_found(path) => "“{path}” was not found.", "‘{path}’: 찾을 수 없어요.";
+    outside_vault(path) => "“{path}” is a link or lies outside the vault. Give a path from the vault's root.",
+        "‘{path}’: 링크이거나 볼트 밖에 있어요. 볼트 루트에서 시작하는 경로를 쓰세요.";
+    hidden(path) => "“{path}” is a hidden folder, which cannot be a bot.", "‘{path}’: 숨김 폴더는 봇이 될 수 없어요.";
+    bad_name(name) => "“{name}” cannot be a folder name. Use up to 200 bytes, no dot at either end, and none of / \\ : * ? \" < > |",
+        "‘{name}’: 폴더 이름으로 쓸 수 없어요. 200바이트 이내로, 앞뒤의 마침표와 / \\ : * ? \" < > | 없이 지어 주세요.";
+    exists(path) => "“{path}” already exists.", "‘{path}’: 이미 있어요.";
+    not_utf8(path) => "{path} is not UTF-8 text. Save it as UTF-8.", "{path} 파일이 UTF-8이 아니에요. UTF-8로 저장해 주세요.";
+    changed_meanwhile(path) => "{path} keeps changing, so it was left as it is. Try again.",
+        "{path} 파일이 계속 바뀌고 있어 그대로 두었어요. 다시 시도하세요.";
+    cannot_splice(path) => "{path} is laid out in a way that cannot be edited safely. Write it as a plain list, one field per line.",
+        "{path} 파일의 형식은 안전하게 고칠 수 없어요. 한 줄에 한 항목씩 쓰는 목록으로 바꿔 주세요.";
+    bad_file(path, line, cause) => "{path}, line {line}: {cause}", "{path} {line}번째 줄: {cause}";
+    io_failed(path, cause) => "Could not use {path}: {cause}", "{path} 에 접근하지 못했어요: {cause}";
+    too_large(path, limit) => "{path} is larger than the limit of {limit}.", "{path} 파일이 한도({limit})보다 커요.";
+    message_too_long(limit) => "A message can be at most {limit}. Attach longer text as a file.",
+        "메시지는 {limit}까지 보낼 수 있어요. 더 긴 글은 파일로 첨부하세요.";
+    not_started(path) => "“{path}” is not an active bot. Start it first.", "‘{path}’: 활성 봇이 아니에요. 먼저 시작하세요.";
+    too_many_bots(limit) => "{limit} bots are active, which is the limit. Stop one first; its history is kept.",
+        "활성 봇이 한도인 {limit}개예요. 하나를 먼저 정지하세요. 기록은 남아요.";
+    orchestrator_stays => "The orchestrator is always there and cannot be stopped.", "오케스트레이터는 늘 있어야 해서 정지할 수 없어요.";
+    review_outdated => "The configuration changed while you were reading it. Review it again.",
+        "읽는 동안 설정이 바뀌었어요. 다시 확인해 주세요.";
+    no_session => "There is no such session. It may have been deleted.", "그런 세션이 없어요. 삭제되었을 수 있어요.";
+    no_item => "That is no longer available.", "더는 쓸 수 없는 항목이에요.";
+    no_ask => "There is no such request.", "그런 요청이 없어요.";
+    already_settled(outcome) => "This request is already settled: {outcome}", "이미 처리된 요청이에요: {outcome}";
+    answer_does_not_fit => "That answer does not fit this request. A question needs an answer for each part, and Always is not offered for everything.",
+        "이 요청에 맞지 않는 답이에요. 질문에는 항목마다 답이 필요하고, ‘항상 허용’이 안 되는 요청도 있어요.";
+    empty_text => "The text is empty.", "내용이 비어 있어요.";
+    bot_busy(limit) => "This bot already has {limit} sessions at work. Wait for one, or stop one.",
+        "이 봇은 이미 세션 {limit}개가 일하고 있어요. 끝나기를 기다리거나 하나를 중지하세요.";
+    host_busy(limit) => "The host already has {limit} sessions at work. Wait for one, or stop one.",
+        "호스트에서 이미 세션 {limit}개가 일하고 있어요. 끝나기를 기다리거나 하나를 중지하세요.";
+    low_memory(free) => "The host has only {free} MiB of memory free, too little for another agent. Stop a session or close other programs.",
+        "호스트의 여유 메모리가 {free} MiB뿐이라 에이전트를 더 띄울 수 없어요. 세션을 중지하거나 다른 프로그램을 닫으세요.";
+    queue_full(limit) => "{limit} messages are already waiting in this session.", "이 세션에 이미 메시지 {limit}개가 기다리고 있어요.";
+    no_longer_queued => "That message is no longer waiting: it was sent or withdrawn.", "그 메시지는 이미 전달되었거나 취소되었어요.";
+    agent_is_fixed(agent) => "This session runs on {agent}. Start a new session to use another agent.",
+        "이 세션의 에이전트는 {agent}예요. 다른 에이전트를 쓰려면 새 세션을 시작하세요.";
+    unknown_choice(choice) => "The agent does not offer “{choice}”.", "‘{choice}’: 에이전트가 제공하지 않는 값이에요.";
+    bad_code => "That code is wrong, used or expired. Run “folderbot pair” on the host for a new one.",
+        "코드가 틀렸거나, 이미 썼거나, 만료됐어요. 호스트에서 ‘folderbot pair’를 실행해 새 코드를 받으세요.";
+    no_device => "There is no such device.", "그런 기기가 없어요.";
+    data_dir_held(pid, url) => "Another Folder Bot (process {pid}, {url}) holds this data directory.",
+        "다른 Folder Bot(프로세스 {pid}, {url})이 이 데이터 폴더를 쓰고 있어요.";
+    data_dir_starting => "Another Folder Bot is starting in this data directory.", "다른 Folder Bot이 이 데이터 폴더에서 시작하고 있어요.";
+    newer_data => "This data directory was written by a newer Folder Bot. Upgrade to open it.",
+        "더 새로운 Folder Bot이 쓴 데이터 폴더예요. 업그레이드한 뒤 여세요.";
+    storage_failed(cause) => "The host's database failed: {cause}", "호스트 데이터베이스에 문제가 있어요: {cause}";
+    shutting_down => "The host is stopping.", "호스트가 종료하고 있어요.";
+    wrong_address => "This address is not one of the host's. Set public_url in config.toml to use it.",
+        "호스트에 등록되지 않은 주소예요. 쓰려면 config.toml 에 public_url 을 적으세요.";
+    wrong_origin => "This request did not come from Folder Bot's own page.", "Folder Bot 화면에서 보낸 요청이 아니에요.";
+}

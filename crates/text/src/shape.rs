@@ -1,0 +1,57 @@
+//! Small ways of fitting text to a list or a label.
+
+use std::cmp::Ordering;
+
+/// The first line that has text, cut to `limit` characters.
+pub fn first_line(text: &str, limit: usize) -> String {
+    let line = text.lines().map(str::trim).find(|line| !line.is_empty()).unwrap_or_default();
+    match line.char_indices().nth(limit) {
+        Some((end, _)) => format!("{}…", line[..end].trim_end()),
+        None => line.into(),
+    }
+}
+
+/// A name's head, which may be cut on screen, and the tail that always shows.
+pub fn split_tail(name: &str) -> (&str, &str) {
+    const TAIL: usize = 5;
+    let long_enough = name.chars().count() > 2 * TAIL;
+    name.split_at(name.char_indices().rev().nth(TAIL - 1).filter(|_| long_enough).map_or(name.len(), |(at, _)| at))
+}
+
+/// Ignores case and compares runs of digits as numbers, so `2. Projects` comes before `10. Misc`.
+pub fn natural_order(left: &str, right: &str) -> Ordering {
+    fn runs(text: &str) -> impl Iterator<Item = (usize, Vec<u8>)> {
+        text.as_bytes().chunk_by(|a, b| a.is_ascii_digit() == b.is_ascii_digit()).map(|run| {
+            let zeros = run.iter().take_while(|byte| **byte == b'0').count();
+            (if run[0].is_ascii_digit() { run.len() - zeros } else { usize::MAX }, run[zeros..].to_ascii_lowercase())
+        })
+    }
+    runs(left).cmp(runs(right)).then_with(|| left.cmp(right))
+}
+
+pub fn byte_size(bytes: usize) -> String {
+    match bytes {
+        ..1024 => format!("{bytes} B"),
+        1024..1_048_576 => format!("{} KiB", bytes / 1024),
+        _ => format!("{} MiB", bytes / 1_048_576),
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn numbers_sort_by_value() {
+        let mut names = ["misc", "10. Z", "2. projects", "01 Inbox", "Area"];
+        names.sort_by(|a, b| natural_order(a, b));
+        assert_eq!(names, ["01 Inbox", "2. projects", "10. Z", "Area", "misc"]);
+    }
+
+    #[test]
+    fn text_is_cut_between_characters() {
+        assert_eq!(first_line("\n 가나다라\n마", 3), "가나다…");
+        assert_eq!(split_tail("2026-11_봄_강의_준비"), ("2026-11_봄_", "강의_준비"));
+        assert_eq!(split_tail("Health"), ("Health", ""));
+    }
+}

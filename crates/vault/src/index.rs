@@ -1,0 +1,112 @@
+//! The vault's folders and the names in them, in memory.
+
+use crate::{join, nfc};
+use protocol::{Millis, parent_path};
+use std::{
+    collections::BTreeMap,
+    fs::{self, Metadata},
+    os::unix::fs::MetadataExt,
+    path::Path,
+    time::UNIX_EPOCH,
+};
+
+/// Tools fill these with more folders than a person ever makes.
+const DEPENDENCY_FOLDERS: [&str; 3] = ["node_modules", "__pycache__", "site-packages"];
+/// Virtual environments and build caches mark themselves.
+const DEPENDENCY_MARKS: [&str; 2] = ["pyvenv.cfg", "CACHEDIR.TAG"];
+
+/// What stays the same when a folder is renamed or moved. Inode numbers alone are reused.
+pub type Identity = (u64, u64);
+
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct FolderInfo {
+    /// When it, or a file directly in it, last changed.
+    pub changed: Millis,
+    pub identity: Option<Identity>,
+    /// Everything in it that is not an indexed folder, joined by `/` to keep the index small.
+    names: Box<str>,
+}
+
+impl FolderInfo {
+    pub fn names(&self) -> impl Iterator<Item = &str> {
+        self.names.split_terminator('/')
+    }
+}
+
+/// Keyed by path as spelled on disk; the root is the empty path.
+#[derive(Debug, Default)]
+pub struct Index(BTreeMap<String, FolderInfo>);
+
+fn modified(metadata: &Metadata) -> Millis {
+    metadata.mtime() * 1000 + metadata.mtime_nsec() / 1_000_000
+}
+
+/// One folder as it is now, and the names of the folders in it.
+pub(crate) fn read_folder(absolute: &Path) -> Option<(FolderInfo, Vec<String>)> {
+    let own = fs::symlink_metadata(absolute).ok().filter(Metadata::is_dir)?;
+    let (mut changed, mut names, mut folders) = (modified(&own), String::new(), Vec::new());
+    for entry in fs::read_dir(absolute).into_iter().flatten().flatten() {
+        let (Ok(name), Ok(metadata)) = (entry.file_name().into_string(), entry.metadata()) else { continue };
+        let hidden = name.starts_with('.');
+        if metadata.is_dir() && !hidden && !DEPENDENCY_FOLDERS.contains(&name.as_str()) {
+            folders.push(name);
+        } else {
+            changed = if hidden { changed } else { changed.max(modified(&metadata)) };
+            names.extend([&name, "/"]);
+        }
+    }
+    let born = own.created().ok().and_then(|born| born.duration_since(UNIX_EPOCH).ok());
+    let info =
+        FolderInfo { changed, identity: born.map(|born| (own.ino(), born.as_nanos() as u64)), names: names.into() };
+    if info.names().any(|name| DEPENDENCY_MARKS.contains(&name)) {
+        folders.clear();
+    }
+    Some((info, folders))
+}
+
+impl Index {
+    pub fn get(&self, path: &str) -> Option<&FolderInfo> {
+        self.0.get(path)
+    }
+
+    /// Every folder under `path`, at any depth.
+    pub fn below(&self, path: &str) -> impl Iterator<Item = (&str, &FolderInfo)> + use<'_> {
+        let prefix = join(path, "");
+        let from = self.0.range(prefix.clone()..).take_while(move |(other, _)| other.starts_with(&prefix));
+        from.filter(|(other, _)| !other.is_empty()).map(|(other, info)| (other.as_str(), info))
+    }
+
+    pub fn children<'a>(&'a self, path: &'a str) -> impl Iterator<Item = &'a str> {
+        self.below(path).map(|(other, _)| other).filter(move |other| parent_path(other) == path)
+    }
+
+    /// When anything under `path` last changed.
+    pub fn changed(&self, path: &str) -> Millis {
+        self.below(path).map(|(_, info)| info).chain(self.get(path)).map(|info| info.changed).max().unwrap_or(0)
+    }
+
+    /// The spelling on disk of a file or folder, given in any normalisation.
+    pub fn find(&self, path: &str) -> Option<String> {
+        path.split('/').try_fold(String::new(), |folder, name| {
+            let exact = join(&folder, name);
+            if self.0.contains_key(&exact) {
+                return Some(exact);
+            }
+            let wanted = nfc(name);
+            let same = |other: &&str| *other == name || !name.is_ascii() && !other.is_ascii() && nfc(other) == wanted;
+            let found = self.get(&folder)?.names().chain(self.children(&folder).map(protocol::file_name)).find(same)?;
+            Some(join(&folder, found))
+        })
+    }
+
+    pub(crate) fn insert(&mut self, path: String, info: FolderInfo) {
+        self.0.insert(path, info);
+    }
+
+    pub(crate) fn remove_tree(&mut self, path: &str) {
+        let doomed: Vec<String> = self.below(path).map(|(other, _)| other.to_owned()).collect();
+        for other in doomed.iter().map(String::as_str).chain([path]) {
+            self.0.remove(other);
+        }
+    }
+}

@@ -1,0 +1,42 @@
+//! Writes the table of embedded files that `src/http/assets.rs` includes.
+
+use crate::Outcome;
+use sha2::{Digest, Sha256};
+use std::{
+    fs,
+    io::Write,
+    path::{Path, PathBuf},
+};
+
+fn brotli(bytes: &[u8]) -> Outcome<Vec<u8>> {
+    let mut compressed = Vec::new();
+    brotli::BrotliCompress(&mut &*bytes, &mut compressed, &Default::default())?;
+    Ok(compressed)
+}
+
+fn gzip(bytes: &[u8]) -> Outcome<Vec<u8>> {
+    let mut encoder = flate2::write::GzEncoder::new(Vec::new(), flate2::Compression::best());
+    encoder.write_all(bytes)?;
+    Ok(encoder.finish()?)
+}
+
+/// The build id is a hash of all of the files, so a page, its script and its chunks always belong together.
+pub fn write_table(files: &[PathBuf], out: &Path, compress: bool) -> Outcome {
+    let (mut hash, mut rows) = (Sha256::new(), String::new());
+    for file in files {
+        let (name, bytes) = (file.file_name().ok_or("a file has no name")?.to_string_lossy(), fs::read(file)?);
+        hash.update(Sha256::digest(&bytes));
+        let mut encoded = String::new();
+        for (encoding, encode) in [("br", brotli as fn(&[u8]) -> _), ("gzip", gzip)].into_iter().filter(|_| compress) {
+            let path = out.join(format!("{name}.{encoding}"));
+            fs::write(&path, encode(&bytes)?)?;
+            encoded += &format!("({encoding:?}, include_bytes!({path:?})),");
+        }
+        rows += &format!("Asset {{ name: {name:?}, plain: include_bytes!({file:?}), encoded: &[{encoded}] }},\n");
+    }
+    let id = hex::encode(&hash.finalize()[..6]);
+    Ok(fs::write(
+        out.join("assets.rs"),
+        format!("pub const BUILD: &str = {id:?};\nstatic ASSETS: &[Asset] = &[\n{rows}];\n"),
+    )?)
+}

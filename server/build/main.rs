@@ -1,0 +1,42 @@
+//! Builds the browser's client and embeds it, so that plain `cargo build` gives one self-contained binary.
+
+mod client;
+mod embed;
+
+use std::{
+    env,
+    error::Error,
+    fs,
+    path::{Path, PathBuf},
+};
+
+type Outcome<T = ()> = Result<T, Box<dyn Error>>;
+
+const INPUTS: [&str; 8] =
+    ["app", "frontend", "crates/protocol", "crates/text", "style", "public", "Cargo.toml", "Cargo.lock"];
+
+/// The files in a folder, by name.
+fn files_in(folder: &Path) -> Outcome<Vec<PathBuf>> {
+    let mut files = fs::read_dir(folder)?.map(|entry| Ok(entry?.path())).collect::<Outcome<Vec<_>>>()?;
+    files.retain(|path| {
+        path.is_file() && path.file_name().is_some_and(|name| !name.as_encoded_bytes().starts_with(b"."))
+    });
+    files.sort();
+    Ok(files)
+}
+
+fn main() -> Outcome {
+    INPUTS.iter().for_each(|input| println!("cargo::rerun-if-changed=../{input}"));
+    let (root, out) = (PathBuf::from(env::var("CARGO_MANIFEST_DIR")?).join(".."), PathBuf::from(env::var("OUT_DIR")?));
+    let (site, release) = (out.join("site"), env::var("PROFILE")? == "release");
+    _ = fs::remove_dir_all(&site);
+    fs::create_dir_all(&site)?;
+
+    client::build(&root, &out, &site, release)?;
+    let styles = files_in(&root.join("style"))?.iter().map(fs::read_to_string).collect::<Result<String, _>>()?;
+    fs::write(site.join("app.css"), styles)?;
+    for file in files_in(&root.join("public"))? {
+        fs::copy(&file, site.join(file.file_name().ok_or("a file has no name")?))?;
+    }
+    embed::write_table(&files_in(&site)?, &out, release)
+}

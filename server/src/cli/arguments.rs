@@ -1,0 +1,132 @@
+//! The commands and their options. Their names are a contract.
+
+use super::lang;
+use clap::{
+    Args, Parser, Subcommand, ValueEnum,
+    builder::{PossibleValuesParser, TypedValueParser},
+};
+use protocol::{Agent, AskId, DeviceId, Mode, SessionId};
+use std::path::PathBuf;
+
+#[derive(Parser)]
+#[command(name = "folderbot", version, about = lang().help_about())]
+pub struct Arguments {
+    #[arg(long, global = true, env = "FOLDERBOT_DATA_DIR", value_name = "DIR", help = lang().help_data_dir())]
+    pub data_dir: Option<PathBuf>,
+    #[arg(long, global = true, help = lang().help_json())]
+    pub json: bool,
+    #[command(subcommand)]
+    pub command: Command,
+}
+
+#[derive(Subcommand)]
+pub enum Command {
+    #[command(about = lang().help_serve())]
+    Serve(ServeOptions),
+    #[command(about = lang().help_init())]
+    Init {
+        dir: PathBuf,
+        #[arg(long, default_value = "para", help = lang().help_preset())]
+        preset: PresetName,
+    },
+    #[command(flatten)]
+    Client(ClientCommand),
+}
+
+#[derive(Clone, Copy, ValueEnum)]
+pub enum PresetName {
+    Para,
+    JohnnyDecimal,
+}
+
+#[derive(Args)]
+pub struct ServeOptions {
+    #[arg(long, value_name = "DIR", help = lang().help_vault())]
+    pub vault: Option<PathBuf>,
+    #[arg(long, help = lang().help_port())]
+    pub port: Option<u16>,
+    #[arg(long, help = lang().help_serve_pair())]
+    pub pair: bool,
+}
+
+#[derive(Subcommand)]
+pub enum ClientCommand {
+    #[command(about = lang().help_status())]
+    Status,
+    #[command(about = lang().help_pair())]
+    Pair,
+    #[command(about = lang().help_devices())]
+    Devices {
+        #[arg(long, value_name = "ID", help = lang().help_revoke())]
+        revoke: Option<DeviceId>,
+    },
+    #[command(about = lang().help_bots())]
+    Bots {
+        #[arg(long, help = lang().help_candidates())]
+        candidates: bool,
+    },
+    #[command(about = lang().help_start())]
+    Start {
+        #[arg(help = lang().help_bot())]
+        bot: String,
+        #[arg(long, help = lang().help_trust())]
+        trust: bool,
+    },
+    #[command(about = lang().help_stop())]
+    Stop {
+        #[arg(help = lang().help_bot())]
+        bot: String,
+    },
+    #[command(about = lang().help_send())]
+    Send(SendOptions),
+    #[command(about = lang().help_interrupt())]
+    Interrupt {
+        #[arg(help = lang().help_session())]
+        session: SessionId,
+    },
+    #[command(about = lang().help_sessions())]
+    Sessions {
+        #[arg(help = lang().help_bot())]
+        bot: String,
+    },
+    #[command(about = lang().help_log())]
+    Log {
+        #[arg(help = lang().help_session())]
+        session: SessionId,
+    },
+    #[command(about = lang().help_asks())]
+    Asks,
+    #[command(about = lang().help_answer())]
+    Answer {
+        #[arg(help = lang().help_ask())]
+        id: AskId,
+        #[arg(help = lang().help_verdict())]
+        answer: String,
+    },
+}
+
+#[derive(Args)]
+pub struct SendOptions {
+    #[arg(help = lang().help_bot())]
+    pub bot: String,
+    #[arg(allow_hyphen_values = true, help = lang().help_text())]
+    pub text: String,
+    #[arg(long, conflicts_with = "session", help = lang().help_new())]
+    pub new: bool,
+    #[arg(long, value_name = "ID", help = lang().help_session())]
+    pub session: Option<SessionId>,
+    #[arg(long, value_parser = one_of(Agent::ALL, Agent::key), help = lang().help_agent())]
+    pub agent: Option<Agent>,
+    #[arg(long, value_parser = one_of(Mode::ALL, Mode::key), help = lang().help_mode())]
+    pub mode: Option<Mode>,
+    #[arg(long, help = lang().help_wait())]
+    pub wait: bool,
+}
+
+fn one_of<T: Copy + Default + Send + Sync + 'static, const N: usize>(
+    all: [T; N],
+    key: fn(T) -> &'static str,
+) -> impl TypedValueParser<Value = T> {
+    PossibleValuesParser::new(all.map(key))
+        .map(move |typed| all.into_iter().find(|value| key(*value) == typed).unwrap_or_default())
+}

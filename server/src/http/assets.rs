@@ -1,0 +1,45 @@
+//! The client's files, embedded by the build script and compressed ahead of time.
+
+use super::guard::header_text;
+use axum::{
+    extract::Path,
+    http::{HeaderMap, StatusCode, header},
+    response::{IntoResponse, Response},
+};
+
+pub const ROUTE: &str = "/assets/{build}/{name}";
+
+struct Asset {
+    name: &'static str,
+    plain: &'static [u8],
+    /// By content encoding, smallest first.
+    encoded: &'static [(&'static str, &'static [u8])],
+}
+
+include!(concat!(env!("OUT_DIR"), "/assets.rs"));
+
+pub async fn asset(Path((build, name)): Path<(String, String)>, headers: HeaderMap) -> Response {
+    let Some(asset) = ASSETS.iter().find(|asset| asset.name == name && build == BUILD) else {
+        return StatusCode::NOT_FOUND.into_response();
+    };
+    let media_type = match name.rsplit('.').next() {
+        Some("js") => "text/javascript",
+        Some("wasm") => "application/wasm",
+        Some("css") => "text/css; charset=utf-8",
+        Some("svg") => "image/svg+xml",
+        _ => "application/octet-stream",
+    };
+    let accepted = header_text(&headers, header::ACCEPT_ENCODING);
+    let encoded = asset.encoded.iter().find(|(encoding, _)| accepted.split(',').any(|offer| offer.trim() == *encoding));
+    let fixed = [
+        (header::CONTENT_TYPE, media_type),
+        (header::CACHE_CONTROL, "public, max-age=31536000, immutable"),
+        (header::VARY, "accept-encoding"),
+    ];
+    (
+        fixed,
+        encoded.map(|(encoding, _)| [(header::CONTENT_ENCODING, *encoding)]),
+        encoded.map_or(asset.plain, |(_, bytes)| bytes),
+    )
+        .into_response()
+}

@@ -1,0 +1,87 @@
+//! The HTTP server. Every route is in one table, and needs a credential unless that table says otherwise.
+
+mod assets;
+mod events;
+mod files;
+mod guard;
+mod page;
+#[cfg(test)]
+mod tests;
+
+use app::api::{self, Call, Failure};
+use axum::{
+    Extension, Json, Router,
+    extract::{DefaultBodyLimit, Request, State},
+    http::StatusCode,
+    middleware::{from_fn, from_fn_with_state},
+    response::{IntoResponse, Response},
+    routing::{MethodRouter, get, post},
+};
+use guard::{Addresses, Visitor};
+use host::Host;
+use leptos::{prelude::provide_context, server_fn::axum::server_fn_paths};
+use protocol::{MESSAGE_LIMIT_BYTES, Refusal, UPLOAD_LIMIT_BYTES};
+use std::sync::Arc;
+use text::Lang;
+use tower_http::{compression::CompressionLayer, limit::RequestBodyLimitLayer};
+
+/// Room for the longest message with every character escaped.
+const CALL_LIMIT_BYTES: usize = 8 * MESSAGE_LIMIT_BYTES;
+
+#[derive(Clone)]
+struct Server {
+    host: Arc<Host>,
+    addresses: Arc<Addresses>,
+}
+
+#[derive(Clone, Copy, PartialEq)]
+enum Needs {
+    Nothing,
+    Credential,
+}
+
+fn refused(refusal: &Refusal, lang: Lang) -> Response {
+    (StatusCode::CONFLICT, Json(Failure::new(refusal, lang))).into_response()
+}
+
+async fn call(State(server): State<Server>, Extension(visitor): Extension<Visitor>, mut request: Request) -> Response {
+    // For a form, Leptos would answer with a redirect to wherever `Referer` says.
+    request.headers_mut().remove(axum::http::header::ACCEPT);
+    let call = Call { services: server.host, lang: visitor.lang };
+    leptos_axum::handle_server_fns_with_context(move || provide_context(call.clone()), request).await.into_response()
+}
+
+fn routes() -> Vec<(&'static str, Needs, MethodRouter<Server>)> {
+    let page = || get(page::page).layer(CompressionLayer::new());
+    let mut routes = vec![
+        // An unpaired browser gets the pairing page here, and nothing else.
+        ("/", Needs::Nothing, page()),
+        (assets::ROUTE, Needs::Nothing, get(assets::asset)),
+        (api::PAIR, Needs::Nothing, post(guard::pair).layer(DefaultBodyLimit::max(64))),
+        ("/b/{*conversation}", Needs::Credential, page()),
+        (api::EVENTS, Needs::Credential, get(events::events)),
+        (api::FILE, Needs::Credential, get(files::download)),
+        (api::UPLOAD, Needs::Credential, post(files::upload).layer(DefaultBodyLimit::max(UPLOAD_LIMIT_BYTES))),
+    ];
+    let function = || {
+        post(call)
+            .layer::<_, std::convert::Infallible>(RequestBodyLimitLayer::new(CALL_LIMIT_BYTES))
+            .layer(CompressionLayer::new())
+    };
+    routes.extend(server_fn_paths().map(|(path, _)| (path, Needs::Credential, function())));
+    routes
+}
+
+pub fn router(host: Arc<Host>, port: u16) -> Router {
+    let server = Server { addresses: Arc::new(Addresses::of(&host, port)), host };
+    let (public, private): (Vec<_>, Vec<_>) = routes().into_iter().partition(|(_, needs, _)| *needs == Needs::Nothing);
+    let add =
+        |router: Router<Server>, (path, _, handler): (&str, Needs, MethodRouter<Server>)| router.route(path, handler);
+    // The layer covers the fallback too, so an unknown address says no more than a known one.
+    let guarded = private
+        .into_iter()
+        .fold(Router::new(), add)
+        .fallback(StatusCode::NOT_FOUND)
+        .layer(from_fn(guard::require_credential));
+    public.into_iter().fold(guarded, add).layer(from_fn_with_state(server.clone(), guard::identify)).with_state(server)
+}

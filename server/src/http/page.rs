@@ -1,0 +1,40 @@
+//! The first screen, rendered on the server so that it can be read before any wasm arrives.
+
+use super::{Server, assets::BUILD, guard::Visitor, refused};
+use app::{Boot, Route};
+use axum::{
+    Extension,
+    extract::State,
+    http::Uri,
+    response::{Html, IntoResponse, Redirect, Response},
+};
+use leptos::prelude::{Owner, RenderHtml};
+
+fn document(boot: Boot) -> String {
+    // Inside a script element, only `<` can end the data early.
+    let data = serde_json::json!(boot).to_string().replace('<', "\\u003c");
+    let (lang, id, owner) = (boot.lang.tag(), Boot::ELEMENT_ID, Owner::new_root(None));
+    let body = owner.with(|| app::app(boot).to_html());
+    owner.unset_with_forced_cleanup();
+    format!(
+        r#"<!doctype html><html lang="{lang}"><head><meta charset="utf-8"><title>Folder Bot</title>
+<meta name="viewport" content="width=device-width, initial-scale=1, viewport-fit=cover, interactive-widget=resizes-content">
+<meta name="color-scheme" content="dark light"><link rel="stylesheet" href="/assets/{BUILD}/app.css">
+<link rel="preload" href="/assets/{BUILD}/app_bg.wasm" as="fetch" crossorigin><link rel="modulepreload" href="/assets/{BUILD}/split.js">
+<script type="module" src="/assets/{BUILD}/app.js"></script><link rel="icon" href="/assets/{BUILD}/icon.svg">
+<script type="application/json" id="{id}">{data}</script></head><body>{body}</body></html>"#
+    )
+}
+
+pub async fn page(State(server): State<Server>, Extension(visitor): Extension<Visitor>, uri: Uri) -> Response {
+    let Some(route) = Route::parse(uri.path()) else { return Redirect::to("/").into_response() };
+    let mut boot = Boot { lang: visitor.lang, build: BUILD.into(), path: route.path(), snapshot: None };
+    if visitor.caller.is_some() {
+        match server.host.subscribe(route.focus(), "", None, visitor.lang).poll().await {
+            Ok(snapshot) => boot.snapshot = snapshot,
+            Err(refusal) => return refused(&refusal, visitor.lang),
+        }
+    }
+    // Browsers cap a cookie's life, so each visit renews it.
+    (visitor.token.map(|token| server.addresses.cookie(&token, visitor.secure)), Html(document(boot))).into_response()
+}
