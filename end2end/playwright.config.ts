@@ -1,0 +1,13 @@
+import { defineConfig } from '@playwright/test';
+import { DESKTOP, launchOptions } from './support/browser.ts';
+
+export default defineConfig({
+  testDir: 'tests',
+  fullyParallel: true,
+  workers: 2,
+  forbidOnly: Boolean(process.env.CI),
+  timeout: 90_000,
+  expect: { timeout: 15_000 },
+  reporter: 'list',
+  use: { ...DESKTOP, launchOptions, actionTimeout: 15_000, screenshot: 'only-on-failure' },
+});

@@ -1,0 +1,135 @@
+// The real binary, with a cleared environment and a scratch home, vault and data directory.
+import { execFile, spawn, type ChildProcess } from 'node:child_process';
+import { once } from 'node:events';
+import { existsSync, mkdirSync, mkdtempSync, readdirSync, readFileSync, realpathSync, rmSync, writeFileSync } from 'node:fs';
+import { dirname, join } from 'node:path';
+import { createInterface } from 'node:readline';
+import { fileURLToPath } from 'node:url';
+import type { Agent } from '../model/moves.ts';
+import { environmentOf, programOf, writeCodexHome } from './agents.ts';
+
+export const BINARY = process.env.FOLDERBOT_BIN ?? fileURLToPath(new URL('../../target/debug/folderbot', import.meta.url));
+
+export interface Settings {
+  agents?: Agent[];
+  /** TOML that goes before the agents' tables. */
+  extra?: string;
+  /** Replaces an agent's environment. */
+  env?: Partial<Record<Agent, Record<string, string>>>;
+}
+
+export interface Outcome {
+  status: number;
+  stdout: string;
+  stderr: string;
+}
+
+export class Host {
+  // Not under the real home, whose agent configuration the CLIs would inherit; not /tmp, which Codex refuses as its home.
+  readonly root = realpathSync(mkdtempSync('/var/tmp/folderbot-'));
+  readonly home = join(this.root, 'home');
+  readonly vault = join(this.root, 'vault');
+  readonly data = join(this.root, 'data');
+  readonly env: Record<string, string> = { PATH: '/usr/bin:/bin', HOME: this.home, FOLDERBOT_DISCOVER: '0', FOLDERBOT_DATA_DIR: this.data };
+  readonly #modelUrl: string;
+  url = '';
+  process: ChildProcess | undefined;
+
+  constructor(modelUrl: string, settings: Settings = {}) {
+    this.#modelUrl = modelUrl;
+    for (const folder of [this.home, this.vault, this.data]) mkdirSync(folder);
+    writeCodexHome(this.home, modelUrl);
+    this.configure(settings);
+  }
+
+  configure({ agents = ['claude'], extra = '', env = {} }: Settings): void {
+    const table = (agent: Agent) => {
+      const variables = Object.entries(env[agent] ?? environmentOf(agent, this.#modelUrl)).map(([name, value]) => `${name} = "${value}"`);
+      return `[agents.${agent}]\ncommand = "${programOf(agent)}"\nenv = { ${variables.join(', ')} }\n`;
+    };
+    writeFileSync(join(this.data, 'config.toml'), [extra, ...agents.map(table)].join('\n'));
+  }
+
+  /** A path that ends in a slash is a folder. */
+  write(files: Record<string, string | Buffer>): void {
+    for (const [path, content] of Object.entries(files)) {
+      const target = join(this.vault, path);
+      mkdirSync(path.endsWith('/') ? target : dirname(target), { recursive: true });
+      if (!path.endsWith('/')) writeFileSync(target, content);
+    }
+  }
+
+  read(path: string): string | undefined {
+    return existsSync(join(this.vault, path)) ? readFileSync(join(this.vault, path), 'utf8') : undefined;
+  }
+
+  /** A restart keeps the port, as a real host does. */
+  async start(options: string[] = ['--vault', this.vault]): Promise<void> {
+    const port = this.url ? new URL(this.url).port : '0';
+    const child = spawn(BINARY, ['serve', '--json', '--port', port, ...options], { env: this.env, stdio: ['ignore', 'pipe', 'pipe'] });
+    this.process = child;
+    let errors = '';
+    child.stderr.on('data', (chunk) => (errors += chunk));
+    for await (const line of createInterface({ input: child.stdout })) {
+      this.url = (JSON.parse(line) as { url: string }).url;
+      return;
+    }
+    throw new Error(`the host did not start: ${errors}`);
+  }
+
+  async stop(signal: NodeJS.Signals = 'SIGTERM'): Promise<void> {
+    const child = this.process;
+    if (!child || child.exitCode !== null || child.signalCode !== null) return;
+    child.kill(signal);
+    await once(child, 'exit');
+  }
+
+  /** Stops without waiting for turns, and removes everything. */
+  async destroy(): Promise<void> {
+    const impatience = setInterval(() => this.process?.kill('SIGTERM'), 100);
+    await this.stop();
+    clearInterval(impatience);
+    rmSync(this.root, { recursive: true, force: true, maxRetries: 5 });
+  }
+
+  run(args: string[], env: Record<string, string> = {}): Promise<Outcome> {
+    return new Promise((resolve) => {
+      execFile(BINARY, args, { env: { ...this.env, ...env }, maxBuffer: 1 << 30 }, (error, stdout, stderr) => resolve({ status: Number(error ? (error.code ?? -1) : 0), stdout, stderr }));
+    });
+  }
+
+  /** Runs a command with `--json`. A turn that ends in an error still prints where it stands. */
+  async cli<T>(...args: string[]): Promise<T> {
+    const { stdout, stderr } = await this.run(['--json', ...args]);
+    if (!stdout) throw new Error(stderr);
+    return JSON.parse(stdout) as T;
+  }
+
+  /** Calls a server function as the command line does. */
+  async call<T>(name: string, input: object): Promise<T> {
+    const { token } = JSON.parse(readFileSync(join(this.data, 'state/host.json'), 'utf8')) as { token: string };
+    const headers = { authorization: `Bearer ${token}`, 'content-type': 'application/json' };
+    const response = await fetch(`${this.url}/api/${name}`, { method: 'POST', headers, body: JSON.stringify(input) });
+    if (!response.ok) throw new Error(await response.text());
+    return (await response.json()) as T;
+  }
+
+  log(): string {
+    return readdirSync(join(this.data, 'logs')).map((name) => readFileSync(join(this.data, 'logs', name), 'utf8')).join('');
+  }
+
+  /** The process ids of the workers that this host has started and that are still alive. */
+  workers(): number[] {
+    return [...this.log().matchAll(/worker started.* pid=(\d+)/g)].map((match) => Number(match[1])).filter(isAlive);
+  }
+}
+
+export function isAlive(pid: number): boolean {
+  try {
+    process.kill(pid, 0);
+    // A container may have no process that reaps orphans.
+    return process.platform !== 'linux' || !/\) Z /.test(readFileSync(`/proc/${pid}/stat`, 'utf8'));
+  } catch {
+    return false;
+  }
+}
