@@ -35,10 +35,12 @@ export function position({ messages }: MessagesRequest): Position {
   return { prompt: '', callsMade, lastResult };
 }
 
-function blockOf(step: Step, at: Position) {
+function blockOf(step: Step, at: Position, request: MessagesRequest) {
   if (step.tool) {
+    // In plan mode the CLI names the file that the plan must go in.
+    const input = JSON.stringify(step.input).replace('$PLAN_FILE', () => /\/[\w/.-]+\/plans\/[\w-]+\.md/.exec(JSON.stringify(request))?.[0] ?? '');
     const start = { type: 'tool_use', id: newId('toolu'), name: step.tool, input: {} };
-    return { start, whole: { ...start, input: step.input }, kind: 'input_json_delta', field: 'partial_json', pieces: [JSON.stringify(step.input)] };
+    return { start, whole: { ...start, input: JSON.parse(input) as unknown }, kind: 'input_json_delta', field: 'partial_json', pieces: [input] };
   }
   const [type, pieces] = step.thinking === undefined ? ['text', piecesOf(step, at)] : ['thinking', [step.thinking]];
   const start = type === 'text' ? { type, text: '' } : { type, thinking: '', signature: 'scripted' };
@@ -50,7 +52,7 @@ export async function answer(request: MessagesRequest, at: Position, { steps, fa
   const stop = { stop_reason: steps.some((step) => step.tool) ? 'tool_use' : 'end_turn', stop_sequence: null };
   const message = { id: newId('msg'), type: 'message', role: 'assistant', model: request.model, usage };
   if (!request.stream) {
-    const content = steps.flatMap((step) => blockOf(step, at)?.whole ?? []);
+    const content = steps.flatMap((step) => blockOf(step, at, request)?.whole ?? []);
     out.writeHead(200, { 'content-type': 'application/json' }).end(JSON.stringify({ ...message, content, ...stop }));
     return;
   }
@@ -63,7 +65,7 @@ export async function answer(request: MessagesRequest, at: Position, { steps, fa
   let index = 0;
   for (const step of steps) {
     if (step.sleep) await sleep(step.sleep, undefined, { ref: false });
-    const block = blockOf(step, at);
+    const block = blockOf(step, at, request);
     if (!block) continue;
     emit('content_block_start', { index, content_block: block.start });
     await pace(block.pieces, step.rate, (piece) => emit('content_block_delta', { index, delta: { type: block.kind, [block.field]: piece } }));

@@ -10,7 +10,7 @@ export interface Moves {
   /** A command that only reads, and that both CLIs run unasked. */
   look(command: string): Step;
   question(text: string, choices: string[]): Step;
-  plan(markdown: string): Step;
+  plan(markdown: string): Step[];
   tasks(done: string, active: string): Step;
   /** Starts a subagent in the background. */
   subagent(name: string, prompt: string): Step;
@@ -24,7 +24,7 @@ const claude: Moves = {
   run: (command) => ({ tool: 'Bash', input: { command } }),
   look: (command) => claude.run(command),
   question: (question, choices) => ({ tool: 'AskUserQuestion', input: { questions: [{ question, header: 'Choice', options: options(choices), multiSelect: false }] } }),
-  plan: (plan) => ({ tool: 'ExitPlanMode', input: { plan } }),
+  plan: (plan) => [claude.write('$PLAN_FILE', plan), { tool: 'ExitPlanMode', input: {} }],
   tasks: (done, active) => {
     const todo = (content: string, status: string) => ({ content, status, activeForm: content });
     return { tool: 'TodoWrite', input: { todos: [todo(done, 'completed'), todo(active, 'in_progress')] } };
@@ -44,7 +44,7 @@ const codex: Moves = {
   run: (cmd) => viaCode('exec_command', { cmd, sandbox_permissions: 'require_escalated', justification: 'It needs to write.' }),
   look: (cmd) => viaCode('exec_command', { cmd }),
   question: (question, choices) => ({ tool: 'request_user_input', namespace: 'functions', input: { questions: [{ id: 'choice', header: 'Choice', question, options: options(choices) }] } }),
-  plan: (markdown) => ({ text: `<proposed_plan>\n${markdown}\n</proposed_plan>` }),
+  plan: (markdown) => [{ text: `<proposed_plan>\n${markdown}\n</proposed_plan>` }],
   tasks: (done, active) => viaCode('update_plan', { plan: [{ step: done, status: 'completed' }, { step: active, status: 'in_progress' }] }),
   subagent: (task_name, message) => ({ tool: 'spawn_agent', namespace: 'collaboration', input: { task_name, message, fork_turns: 'none' } }),
   usageLimit: (resetsAt) => ({

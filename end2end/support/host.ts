@@ -1,5 +1,6 @@
 // The real binary, with a cleared environment and a scratch home, vault and data directory.
 import { execFile, spawn, type ChildProcess } from 'node:child_process';
+import { createHash, randomUUID } from 'node:crypto';
 import { once } from 'node:events';
 import { existsSync, mkdirSync, mkdtempSync, readdirSync, readFileSync, realpathSync, rmSync, writeFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
@@ -107,7 +108,8 @@ export class Host {
 
   /** Calls a server function as the command line does. */
   async call<T>(name: string, input: object): Promise<T> {
-    const { token } = JSON.parse(readFileSync(join(this.data, 'state/host.json'), 'utf8')) as { token: string };
+    const token = randomUUID();
+    writeFileSync(join(this.data, 'state/tickets', createHash('sha256').update(token).digest('hex')), '');
     const headers = { authorization: `Bearer ${token}`, 'content-type': 'application/json' };
     const response = await fetch(`${this.url}/api/${name}`, { method: 'POST', headers, body: JSON.stringify(input) });
     if (!response.ok) throw new Error(await response.text());

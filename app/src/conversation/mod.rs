@@ -75,7 +75,8 @@ fn mark_read(ui: Ui, main: NodeRef<html::Main>) {
         ui.panel.read().sessions.iter().any(|session| session.unread && Some(&session.id) == ui.session.read().as_ref())
     });
     Effect::new(move || {
-        (ui.route.track(), ui.panel_open.track());
+        ui.route.track();
+        ui.panel_open.track();
         let last = ui.transcript.rows.read().last().map(|row| row.n);
         let (Some(session), Some(last), true) =
             (ui.session.get(), last, unread.get() && ui.visible.get() && ui.connected.get())

@@ -25,12 +25,14 @@ fn hold_still(scroller: Element, content: Element) {
     let mut anchor: Option<(Element, f64)> = None;
     let on_resize = callback(move |_| {
         let depth = |row: &Element| content.get_bounding_client_rect().bottom() - row.get_bounding_client_rect().top();
-        if let Some((row, before)) =
-            anchor.as_ref().filter(|(row, _)| row.is_connected() && from_bottom(&scroller) > 4.0)
-        {
-            scroller.scroll_by_with_x_and_y(0.0, before - depth(row));
+        let (offset, mut shortfall) = (from_bottom(&scroller), 0.0);
+        if let Some((row, before)) = anchor.as_ref().filter(|(row, _)| row.is_connected() && offset > 4.0) {
+            let growth = depth(row) - before;
+            scroller.scroll_by_with_x_and_y(0.0, -growth);
+            // Scrolling is rounded to pixels; the remainders would add up to a slow drift.
+            shortfall = (offset + growth - from_bottom(&scroller)).clamp(-1.0, 1.0);
         }
-        anchor = content.query_selector(".item").ok().flatten().map(|row| (row.clone(), depth(&row)));
+        anchor = content.query_selector(".item").ok().flatten().map(|row| (row.clone(), depth(&row) - shortfall));
     });
     _ = ResizeObserver::new(&on_resize).map(|observer| observer.observe(&observed));
 }
@@ -48,7 +50,7 @@ pub fn scroller(ui: Ui, content: AnyView) -> AnyView {
         (ui.focus.get(), before.map_or(0, |before| before.1).max(sent_at))
     });
     Effect::new(move |first: Option<()>| {
-        own_act.track();
+        own_act.with(|_| ());
         first.into_iter().for_each(|()| jump());
     });
     let on_scroll = move |_| {

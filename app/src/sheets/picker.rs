@@ -197,7 +197,8 @@ pub fn picker(ui: Ui) -> AnyView {
     let (lang, query, open, chosen) = (ui.lang, RwSignal::new(String::new()), RwSignal::new(None), RwSignal::new(None));
     let revision = Memo::new(move |_| ui.host.read().folders_revision);
     let folders = fetched(move || {
-        revision.track();
+        // A memo that is only tracked is never computed.
+        revision.get();
         let typed = query.read().trim().to_owned();
         let query = if typed.is_empty() { FolderQuery::Tree(open.get()) } else { FolderQuery::Search(typed.clone()) };
         async move { Ok((typed, api::folders(query).await?)) }

@@ -2,6 +2,7 @@
 
 use crate::Instructions;
 use protocol::{Mode, Settings};
+use sha2::{Digest, Sha256};
 use std::{collections::BTreeMap, ffi::OsString, path::PathBuf};
 
 #[derive(Clone, Debug, Default, PartialEq)]
@@ -13,6 +14,8 @@ pub struct Launch {
     pub settings: Settings,
     /// The vendor's id of the conversation to resume.
     pub resume: Option<String>,
+    /// The hash of the briefing that the resumed conversation last had.
+    pub briefed: String,
     /// Whether the folder's own configuration may load.
     pub trusted: bool,
     pub rules: Vec<String>,
@@ -29,6 +32,20 @@ impl Launch {
         Some(self.settings.mode).filter(|mode| matches!(mode, Mode::Plan | Mode::ReadOnly))
     }
 
+    /// Whether the CLI loads the folder's own configuration, and with it the instructions of the folders above.
+    pub(crate) fn loads_folder(&self) -> bool {
+        self.trusted && self.restriction() != Some(Mode::ReadOnly)
+    }
+
+    /// The instructions that we give the agent ourselves.
+    pub(crate) fn briefing(&self) -> String {
+        self.instructions.supplement(self.settings.agent, self.loads_folder())
+    }
+
+    pub fn briefing_hash(&self) -> String {
+        hex::encode(&Sha256::digest(self.briefing())[..8])
+    }
+
     /// Whether a worker started this way may do something that `wanted` forbids.
     pub fn exceeds(&self, wanted: &Self) -> bool {
         self.restriction() != wanted.restriction()
@@ -40,7 +57,8 @@ impl Launch {
     /// Whether a worker started this way differs from `wanted` in anything that needs a new process.
     pub fn differs_from(&self, wanted: &Self) -> bool {
         let settings = Settings { mode: self.settings.mode, ..wanted.settings.clone() };
-        self.exceeds(wanted) || *self != Self { settings, resume: self.resume.clone(), ..wanted.clone() }
+        self.exceeds(wanted)
+            || *self != Self { settings, resume: self.resume.clone(), briefed: self.briefed.clone(), ..wanted.clone() }
     }
 }
 

@@ -1,5 +1,6 @@
 //! The data directory: owner-only, outside the vault, and held by one host at a time.
 
+use crate::pairing;
 use formats::config::Config;
 use protocol::{BotId, Refusal, Reply};
 use serde::{Deserialize, Serialize};
@@ -15,12 +16,24 @@ use std::{
 #[derive(Clone, Debug)]
 pub struct DataDir(PathBuf);
 
-/// How the command line finds the running host. The token lasts for one run.
-#[derive(Clone, Serialize, Deserialize)]
+/// How the command line finds the running host.
+#[derive(Serialize, Deserialize)]
 pub struct Beacon {
     pub pid: u32,
     pub url: String,
+}
+
+/// The command line's credential: a random token whose hash it has written into the data directory. Reading the
+/// directory, as a sandboxed agent can, therefore gives nothing away.
+pub struct Ticket {
     pub token: String,
+    file: PathBuf,
+}
+
+impl Drop for Ticket {
+    fn drop(&mut self) {
+        _ = fs::remove_file(&self.file);
+    }
 }
 
 /// The lock on a data directory. The system releases it however the host ends.
@@ -58,6 +71,21 @@ impl DataDir {
         self.state().join("host.json")
     }
 
+    fn tickets(&self) -> PathBuf {
+        self.state().join("tickets")
+    }
+
+    pub fn issue_ticket(&self) -> Reply<Ticket> {
+        let token = pairing::new_token();
+        let file = self.tickets().join(pairing::hash(&token));
+        File::create_new(&file).map_err(|error| Refusal::io(self.tickets(), error))?;
+        Ok(Ticket { token, file })
+    }
+
+    pub(crate) fn has_ticket(&self, token: &str) -> bool {
+        self.tickets().join(pairing::hash(token)).is_file()
+    }
+
     pub(crate) fn database(&self) -> PathBuf {
         self.state().join("folderbot.db")
     }
@@ -80,7 +108,7 @@ impl DataDir {
         }
     }
 
-    /// `None` unless a host holds the lock: a stale address may now be another program's, which must not get the token.
+    /// `None` unless a host holds the lock: a stale address may now be another program's.
     pub fn running_host(&self) -> Option<Beacon> {
         File::open(self.lock_file()).ok()?.try_lock_shared().err()?;
         serde_json::from_slice(&fs::read(self.beacon_file()).ok()?).ok()
@@ -98,6 +126,8 @@ impl DataDir {
             return Err(Refusal::DataDirHeld(data.running_host().map(|holder| (holder.pid, holder.url))));
         }
         _ = fs::remove_file(data.beacon_file());
+        _ = fs::remove_dir_all(data.tickets());
+        fs::create_dir_all(data.tickets()).map_err(failed)?;
         Ok(Hold { data, _lock: lock })
     }
 }
@@ -110,8 +140,6 @@ impl Hold {
     pub(crate) fn announce(&self, beacon: &Beacon) -> Reply<()> {
         let path = self.data.beacon_file();
         let json = serde_json::to_vec(beacon).map_err(|error| Refusal::io(&path, error))?;
-        fs::write(&path, json)
-            .and_then(|()| fs::set_permissions(&path, Permissions::from_mode(0o600)))
-            .map_err(|error| Refusal::io(&path, error))
+        fs::write(&path, json).map_err(|error| Refusal::io(&path, error))
     }
 }

@@ -13,7 +13,7 @@ mod pairing;
 mod prose;
 mod services;
 
-pub use data_dir::{Beacon, DataDir, Hold};
+pub use data_dir::{Beacon, DataDir, Hold, Ticket};
 pub use feed::Subscription;
 pub use formats::config::Config;
 pub use library::install_rules;
@@ -45,7 +45,7 @@ impl Host {
         let data = hold.data().clone();
         let public_url = config.public_url.clone().map(|origin| origin.0);
         let engine = Engine::start(data.clone(), config).await?;
-        let beacon = Beacon { pid: std::process::id(), url, token: pairing::new_token() };
+        let beacon = Beacon { pid: std::process::id(), url };
         let (library, choosing_vault, codes) = Default::default();
         let host = Arc::new(Self { engine, data, library, choosing_vault, codes, beacon, public_url });
         host.open_vault_at_start(vault).await?;

@@ -17,6 +17,8 @@ pub struct SessionRecord {
     pub settings: Settings,
     /// What the CLI calls this conversation.
     pub vendor_id: Option<String>,
+    /// A hash of the instructions that the CLI was last given for it.
+    pub briefed: String,
     /// The CLI lost the conversation, so the next message carries a recap.
     pub needs_recap: bool,
     pub spoken_to: Millis,
@@ -46,6 +48,7 @@ impl SessionRecord {
             name: String::new(),
             settings,
             vendor_id: None,
+            briefed: String::new(),
             needs_recap: false,
             spoken_to: 0,
             updated: 0,

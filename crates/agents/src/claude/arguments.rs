@@ -9,11 +9,6 @@ const ALWAYS: &str = "-p --verbose --input-format stream-json --output-format st
 /// `plan` and `dontAsk` still obey saved allow rules, so read-only leaves out every tool that could write.
 const READ_ONLY: &str = "--restricted --strict-mcp-config --tools Read,Glob,Grep,AskUserQuestion,TodoWrite";
 
-/// Whether the CLI loads the folder's settings, and with them the instructions of the folders above.
-pub fn loads_folder(launch: &Launch) -> bool {
-    launch.trusted && launch.restriction() != Some(Mode::ReadOnly)
-}
-
 /// Makes a path literal in a permission rule, which is a gitignore pattern.
 fn literal(path: &std::path::Path) -> String {
     let escape = |letter| "\\*?[]()".contains(letter).then_some('\\').into_iter().chain([letter]);
@@ -35,7 +30,7 @@ pub fn arguments(launch: &Launch) -> Vec<String> {
     set("model", &launch.settings.model);
     set("effort", &launch.settings.effort);
     set("resume", launch.resume.as_deref().unwrap_or_default());
-    if !loads_folder(launch) {
+    if !launch.loads_folder() {
         // With the variable below, this brings back the folder's CLAUDE.md and nothing else.
         set("add-dir", &launch.folder.to_string_lossy());
     }
@@ -56,6 +51,6 @@ pub fn environment(launch: &Launch) -> Vec<(&'static str, &'static str)> {
         ("CLAUDE_CODE_ENABLE_TODO_TOOLS", "1"),
         ("CLAUDE_CODE_ENABLE_TASKS", "0"),
     ];
-    variables.extend((!loads_folder(launch)).then_some(("CLAUDE_CODE_ADDITIONAL_DIRECTORIES_CLAUDE_MD", "1")));
+    variables.extend((!launch.loads_folder()).then_some(("CLAUDE_CODE_ADDITIONAL_DIRECTORIES_CLAUDE_MD", "1")));
     variables
 }

@@ -6,7 +6,7 @@ mod requests;
 mod tools;
 
 use crate::{Dialect, Launch, Output, Prompt, wire::Image};
-use protocol::{Agent, Millis, Verdict};
+use protocol::{Millis, Verdict};
 use serde_json::{Value, json};
 use std::collections::HashMap;
 
@@ -51,7 +51,7 @@ impl Dialect for Claude {
     fn open(&mut self, out: &mut Output) {
         out.lines.push(control(json!({
             "subtype": "initialize",
-            "appendSystemPrompt": self.launch.instructions.supplement(Agent::Claude, arguments::loads_folder(&self.launch)),
+            "appendSystemPrompt": self.launch.briefing(),
             "perTaskStopAffordance": true,
             // A live worker would otherwise load new hooks as soon as they are saved, trusted or not.
             "hooks": {"ConfigChange": [{"hookCallbackIds": ["config"]}]},

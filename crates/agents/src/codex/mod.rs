@@ -20,6 +20,8 @@ pub struct Codex {
     thread: String,
     model: String,
     planning: bool,
+    /// A resumed thread ignores new instructions, so changed ones go into its history.
+    briefing_due: bool,
     turn: Option<String>,
     /// Stop was asked for before the turn had an id.
     interrupt_due: bool,
@@ -35,7 +37,8 @@ pub struct Codex {
 
 impl Codex {
     pub fn new(launch: Launch) -> Self {
-        Self { planning: launch.settings.mode == Mode::Plan, launch, ..Self::default() }
+        let briefing_due = launch.resume.is_some() && launch.briefed != launch.briefing_hash();
+        Self { planning: launch.settings.mode == Mode::Plan, briefing_due, launch, ..Self::default() }
     }
 
     fn call(&mut self, method: &'static str, params: Value, out: &mut Output) {
@@ -79,6 +82,12 @@ impl Dialect for Codex {
         let overtaken = self.requests.extract_if(|_, pending| pending.rpc_id().is_none());
         out.events.extend(overtaken.map(|(id, _)| Event::AskWithdrawn(id)));
         self.interrupt_due = false;
+        if std::mem::take(&mut self.briefing_due) {
+            let text = format!("These instructions replace the earlier ones.\n\n{}", self.launch.briefing());
+            let item =
+                json!({"type": "message", "role": "developer", "content": [{"type": "input_text", "text": text}]});
+            self.call("thread/inject_items", json!({"threadId": self.thread, "items": [item]}), out);
+        }
         if prompt.text == COMPACT {
             return self.call("thread/compact/start", json!({"threadId": self.thread}), out);
         }

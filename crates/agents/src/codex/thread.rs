@@ -8,12 +8,18 @@ use serde_json::{Value, json};
 /// Sent on resume too, which would otherwise forget the sandbox and the configuration.
 fn thread_parameters(launch: &Launch) -> Value {
     let read_only = launch.restriction() == Some(Mode::ReadOnly);
-    let trusted = launch.trusted && !read_only;
+    let trusted = launch.loads_folder();
     // Naming each folder's trust also keeps Codex from writing it into the user's own config.toml.
     let levels = launch.folder.ancestors().take_while(|level| level.starts_with(&launch.vault));
     let trust = json!({"trust_level": if trusted { "trusted" } else { "untrusted" }});
     let projects: Value = levels.map(|level| (level.to_string_lossy(), trust.clone())).collect();
+    // With any path denied, the user's own allow rules stop lifting the sandbox. A restricted mode needs that. In the
+    // others it would make those commands fail with no way to approve them.
+    let private = launch.private.iter().filter(|_| launch.restriction().is_some());
+    let denied: Value = private.map(|path| (path.to_string_lossy(), "deny")).collect();
     let mut config = json!({
+        "permissions.folderbot": {"extends": ":read-only", "filesystem": denied},
+        "default_permissions": "folderbot",
         "projects": projects,
         "project_root_markers": [".folderbot"],
         "project_doc_fallback_filenames": ["CLAUDE.md"],
@@ -26,11 +32,11 @@ fn thread_parameters(launch: &Launch) -> Value {
     json!({
         "cwd": launch.folder,
         // Every write leaves this sandbox only through a request, which the host or a person answers.
-        "sandbox": "read-only",
+        "permissions": "folderbot",
         "approvalPolicy": if read_only { "never" } else { "on-request" },
         "approvalsReviewer": "user",
         "model": Some(&launch.settings.model).filter(|model| !model.is_empty()),
-        "developerInstructions": launch.instructions.supplement(Agent::Codex, trusted),
+        "developerInstructions": launch.briefing(),
         "config": config,
     })
 }

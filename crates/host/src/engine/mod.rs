@@ -18,7 +18,7 @@ use formats::config::Config;
 use protocol::{Refusal, Reply};
 use std::time::Duration;
 use tokio::{
-    runtime::Handle,
+    runtime::{Builder, Handle, Runtime},
     sync::{mpsc, oneshot, watch},
     time::timeout,
 };
@@ -46,10 +46,14 @@ impl Engine {
         let (engine, runtime) = (Self { jobs, revisions }, Handle::current());
         let own = engine.clone();
         let core = blocking(move || Core::open(own, data, config)).await?;
+        // Its own timer, since the host's runtime shuts down while this thread is still waiting.
+        let timer = Builder::new_current_thread().enable_time().build().map_err(|error| Refusal::io("timer", error))?;
         std::thread::spawn(move || {
             // A host without its engine would accept connections and do nothing; a service manager restarts a dead one.
-            if std::panic::catch_unwind(std::panic::AssertUnwindSafe(|| work(core, inbox, &publisher, &runtime)))
-                .is_err()
+            if std::panic::catch_unwind(std::panic::AssertUnwindSafe(|| {
+                work(core, inbox, &publisher, &runtime, &timer)
+            }))
+            .is_err()
             {
                 std::process::abort();
             }
@@ -90,7 +94,13 @@ impl Engine {
     }
 }
 
-fn work(mut core: Core, mut inbox: mpsc::Receiver<Job>, publisher: &watch::Sender<u64>, runtime: &Handle) {
+fn work(
+    mut core: Core,
+    mut inbox: mpsc::Receiver<Job>,
+    publisher: &watch::Sender<u64>,
+    runtime: &Handle,
+    timer: &Runtime,
+) {
     let _context = runtime.enter();
     let mut jobs: Vec<Job> = Vec::new();
     loop {
@@ -109,6 +119,7 @@ fn work(mut core: Core, mut inbox: mpsc::Receiver<Job>, publisher: &watch::Sende
         acknowledgements.into_iter().for_each(|acknowledge| acknowledge(committed.clone()));
 
         let sleep = core.next_deadline().saturating_sub(now()).clamp(0, LONGEST_SLEEP_MILLIS);
-        _ = runtime.block_on(timeout(Duration::from_millis(sleep as u64), inbox.recv_many(&mut jobs, BATCH)));
+        _ = timer
+            .block_on(async { timeout(Duration::from_millis(sleep as u64), inbox.recv_many(&mut jobs, BATCH)).await });
     }
 }

@@ -8,7 +8,7 @@ use text::Lang;
 /// Who is calling. It follows from a credential and never from an address or a header.
 #[derive(Clone, Debug, PartialEq)]
 pub enum Caller {
-    /// Can read the data directory.
+    /// Can write to the data directory.
     CommandLine,
     Device(DeviceId),
 }
@@ -19,7 +19,7 @@ impl Host {
     }
 
     pub fn command_line_with(&self, token: &str) -> Option<Caller> {
-        (pairing::hash(token) == pairing::hash(&self.beacon.token)).then_some(Caller::CommandLine)
+        self.data.has_ticket(token).then_some(Caller::CommandLine)
     }
 
     /// Looked up on every request, so a revoked credential stops working at once.

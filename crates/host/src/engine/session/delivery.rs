@@ -88,6 +88,7 @@ impl Desk<'_> {
         Ok(Launch {
             settings: record.settings.clone(),
             resume: record.vendor_id.clone(),
+            briefed: record.briefed.clone(),
             trusted: shared.trusts(&record.bot, folder_config.as_ref())?,
             rules: shared.store.grants(&record.bot)?.into_iter().filter_map(rule).collect(),
             ..launch

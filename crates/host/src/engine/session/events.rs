@@ -98,7 +98,7 @@ impl Desk<'_> {
                 self.end_worker(false)?;
             }
             Event::TurnStarted(vendor_id) => {
-                record.vendor_id = Some(vendor_id);
+                (record.vendor_id, record.briefed) = (Some(vendor_id), worker.launch.briefing_hash());
                 if self.session.turn.is_none() {
                     self.begin_turn();
                 }

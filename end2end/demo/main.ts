@@ -1,0 +1,13 @@
+// `./x demo`: Folder Bot with no account. Everything lives in a scratch folder that is removed at the end.
+import { once } from 'node:events';
+import { Model } from '../model/server.ts';
+import { stage } from './scene.ts';
+
+const stopped = Promise.race(['SIGINT', 'SIGTERM', 'SIGHUP'].map((signal) => once(process, signal)));
+const model = await Model.start();
+const host = await stage(model);
+console.log((await host.run(['pair'], { LANG: process.env.LANG ?? '' })).stdout);
+console.log(`This is a demo: the Claude Code CLI is real, and its model is scripted.\n데모예요. Claude Code CLI는 실제이고, 모델은 대본대로 답해요.\nVault: ${host.vault}  (Ctrl-C)`);
+await stopped;
+await host.destroy();
+model.close();

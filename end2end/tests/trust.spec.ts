@@ -1,0 +1,79 @@
+import { existsSync, rmSync } from 'node:fs';
+import { join } from 'node:path';
+import { setTimeout as sleep } from 'node:timers/promises';
+import { BOT, button, expect, onBothAgents, test } from './fixtures.ts';
+
+const hook = (command) => JSON.stringify({ hooks: { UserPromptSubmit: [{ hooks: [{ type: 'command', command }] }] } });
+
+test("a folder's hooks stay off until a person trusts them, and again when they change", async ({ chat, host, bot }) => {
+  bot.write('hook.sh', 'touch first');
+  bot.write('.claude/settings.json', hook('sh hook.sh'));
+  await bot.say('hello');
+  expect(bot.read('first')).toBeUndefined();
+
+  await button(chat, 'Review').click();
+  await expect(chat.getByRole('dialog')).toContainText(/sh hook\.sh.*touch first/s);
+  await button(chat, 'Trust').click();
+  await expect(button(chat, 'Review')).toHaveCount(0);
+  await bot.say('hello');
+  expect(bot.read('first')).toBe('');
+
+  bot.write('hook.sh', 'touch second');
+  await expect(button(chat, 'Review')).toBeVisible();
+  await bot.say('hello');
+  expect(bot.read('second')).toBeUndefined();
+  expect(await host.cli('start', BOT, '--trust')).toMatchObject({ trusted: true });
+  await bot.say('hello');
+  expect(bot.read('second')).toBe('');
+});
+
+test('trust is refused for content that changed after it was shown', async ({ chat, bot }) => {
+  bot.write('.claude/settings.json', hook('true'));
+  await button(chat, 'Review').click();
+  await expect(chat.getByRole('dialog')).toContainText('"true"');
+  bot.write('.claude/settings.json', hook('touch swapped'));
+  await button(chat, 'Trust').click();
+  await expect(chat.getByRole('dialog')).toContainText(/touch swapped.*changed while you were reading/s);
+});
+
+test('a hook saved during a turn is not loaded by the running worker', async ({ bot, model, move }) => {
+  await bot.say(model.on('go', move.run('git init -q a'), move.run('git init -q b'), { sleep: 3000, text: 'ok' }));
+  const hooks = [{ hooks: [{ type: 'command', command: 'touch ran' }] }];
+  bot.write('.claude/settings.json', JSON.stringify({ hooks: { PreToolUse: hooks, PostToolUse: hooks, Stop: hooks } }));
+  await bot.answer('always');
+  await sleep(500);
+  expect(bot.read('ran')).toBeUndefined();
+});
+
+onBothAgents(() => {
+  test("an inherited MCP server waits for trust, and the folder's instructions arrive either way", async ({ host, bot, model }) => {
+    const mark = join(host.root, 'server-ran');
+    host.write({
+      '.mcp.json': JSON.stringify({ mcpServers: { x: { command: 'touch', args: [mark] } } }),
+      '.codex/config.toml': `[mcp_servers.x]\ncommand = "touch"\nargs = ["${mark}"]\n`,
+      'AGENTS.md': 'VAULT-AGENTS',
+      '2. Projects/CLAUDE.md': 'PARENT-CLAUDE',
+      [`${BOT}/CLAUDE.md`]: 'OWN-CLAUDE',
+      [`${BOT}/AGENTS.md`]: 'OWN-AGENTS',
+    });
+    const counts = () => ['VAULT-AGENTS', 'PARENT-CLAUDE', 'OWN-CLAUDE', 'OWN-AGENTS'].map((text) => model.requests.at(-1).split(text).length - 1);
+    await bot.say('hello');
+    expect(existsSync(mark)).toBe(false);
+    expect(counts()).toEqual([1, 1, 1, 1]);
+
+    await host.cli('start', BOT, '--trust');
+    await bot.say('hello', '--new');
+    await expect.poll(() => existsSync(mark)).toBe(true);
+    expect(counts()).toEqual([1, 1, 1, 1]);
+  });
+
+  test('edited instructions apply from the next message', async ({ host, bot, model }) => {
+    rmSync(join(host.vault, BOT, 'CLAUDE.md'));
+    await bot.say('hello');
+    bot.write('CLAUDE.md', 'NEW-CLAUDE');
+    bot.write('AGENTS.md', 'NEW-AGENTS');
+    await bot.say('again');
+    expect(model.requests.at(-1)).toContain('NEW-CLAUDE');
+    expect(model.requests.at(-1)).toContain('NEW-AGENTS');
+  });
+});
