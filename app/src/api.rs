@@ -102,7 +102,7 @@ server_functions! {
     SaveAsNote at "save-as-note": fn save_as_note(session: SessionId) + lang -> String;
 
     ListAsks at "asks": fn asks() -> Vec<Ask>;
-    AnswerAsk at "answer": fn answer(id: CommandId, ask: AskId, verdict: Verdict) -> ();
+    AnswerAsk at "answer": fn answer(id: CommandId, ask: AskId, verdict: Verdict) + lang -> ();
     WithdrawGrant at "withdraw-grant": fn withdraw_grant(bot: BotId, grant: Grant) -> ();
 
     SuggestFiles at "suggest-files": fn suggest_files(bot: BotId, query: String, recent: Vec<String>) -> Vec<Suggestion>;

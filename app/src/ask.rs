@@ -3,6 +3,7 @@
 use crate::{
     Route, api,
     browser::new_command_id,
+    dates::short_date,
     state::{Ui, until_answered},
     widgets::{Face, all, button, character, field, live, name, nothing, text, trusted_html, when},
 };
@@ -131,10 +132,11 @@ fn approval(ask: Ask, reply: Reply, lang: Lang) -> AnyView {
 
 fn card(ui: Ui, ask: Ask, with_bot: bool) -> AnyView {
     let (lang, reply) = (ui.lang, Reply { ui, ask: StoredValue::new(ask.id.clone()), sending: RwSignal::new(false) });
+    let at = ask.at;
     let heading = match untrack(|| ui.bot_named(&ask.bot)).filter(|_| with_bot) {
         Some(bot) => view! {
             <a class="ask-head" href=Route::to(&ask.bot, Some(&ask.session)).path()>
-                {character(bot.colour, Face::Asking, lang)}{name(&ui.name_of(&bot))}{text("faint cut", wants(ask.kind, lang))}
+                {character(bot.colour, Face::Asking, lang)}{name(&ui.name_of(&bot))}{live(move || ui.clock.get().map_or_else(nothing, |now| text("faint", short_date(at, now, lang))))}
             </a>
         }
         .into_any(),

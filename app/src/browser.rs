@@ -1,13 +1,10 @@
 //! Small things that only a browser can do. Call them from effects and handlers, which the server never runs.
 
-use js_sys::{Date, Function, JSON, Reflect};
+use js_sys::{Date, Function, Reflect};
 use leptos::prelude::*;
 use protocol::{CommandId, Millis};
 use serde::{Serialize, de::DeserializeOwned};
-use text::Lang;
 use wasm_bindgen::{JsCast, JsValue, closure::Closure};
-
-pub const DAY: Millis = 86_400_000;
 
 pub fn now() -> Millis {
     Date::now() as Millis
@@ -49,43 +46,6 @@ pub fn property(object: &JsValue, name: &str) -> JsValue {
 pub async fn copy(text: &str) -> bool {
     let navigator = window().navigator();
     !property(&navigator, "clipboard").is_undefined() && navigator.clipboard().write_text(text).await.is_ok()
-}
-
-/// `options` is JSON for `Intl.DateTimeFormat`.
-fn format_date(at: Millis, lang: Lang, options: &str) -> String {
-    Date::new(&(at as f64).into()).to_locale_string(lang.tag(), &JSON::parse(options).unwrap_or_default()).into()
-}
-
-/// Days since the epoch, in the viewer's time zone.
-pub fn local_day(at: Millis) -> Millis {
-    (at - Date::new(&(at as f64).into()).get_timezone_offset() as Millis * 60_000).div_euclid(DAY)
-}
-
-pub fn time_of_day(at: Millis) -> String {
-    let date = Date::new(&(at as f64).into());
-    format!("{}:{:02}", date.get_hours(), date.get_minutes())
-}
-
-pub fn long_date(at: Millis, lang: Lang) -> String {
-    format_date(at, lang, r#"{"dateStyle":"full"}"#)
-}
-
-/// The time today, the weekday this week, and otherwise the date.
-pub fn short_date(at: Millis, now: Millis, lang: Lang) -> String {
-    match (local_day(now) - local_day(at)).abs() {
-        0 => time_of_day(at),
-        1..7 => format_date(at, lang, r#"{"weekday":"short"}"#),
-        _ => format_date(at, lang, r#"{"month":"short","day":"numeric"}"#),
-    }
-}
-
-/// A time that may be on another day.
-pub fn moment(at: Millis, now: Millis, lang: Lang) -> String {
-    if local_day(at) == local_day(now) {
-        time_of_day(at)
-    } else {
-        format!("{} {}", short_date(at, now, lang), time_of_day(at))
-    }
 }
 
 pub fn storage() -> Option<web_sys::Storage> {

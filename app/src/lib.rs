@@ -6,6 +6,7 @@ mod ask;
 mod browser;
 mod composer;
 mod conversation;
+mod dates;
 mod list;
 mod messenger;
 mod pairing;

@@ -3,8 +3,8 @@
 use crate::{
     Route,
     ask::{ask_cards, wants},
-    browser::short_date,
     conversation::activity,
+    dates::short_date,
     sheets::Sheet,
     state::Ui,
     widgets::{Icon, character, face_of, field, icon_button, live, name, nothing, text, when},

@@ -122,7 +122,7 @@ async function stream(bench: Bench): Promise<Row[]> {
     if (slow) await throttle(page, false);
     const send = () => page.locator('.send').dispatchEvent('click');
     let elapsed = 0;
-    const measured = await measure(page, async () => (elapsed = await timeAction(page, '.answer > .prose > :last-child', 'THE-END', send)));
+    const measured = await measure(page, async () => (elapsed = await timeAction(page, '.blocks:last-child > :last-child', 'THE-END', send)));
     await page.close();
     return { measured, elapsed };
   };

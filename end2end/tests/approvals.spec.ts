@@ -84,6 +84,7 @@ onBothAgents(() => {
     await expect(card(chat).locator('li strong')).toHaveText('Move');
     await button(card(chat), 'Go ahead').click();
     await expect(chat.getByLabel('Mode', { exact: true })).toHaveValue('ask');
+    await expect(answers(chat)).toHaveText(['Move the notes', /done|Go ahead/]);
     await idle(chat);
     expect((await bot.say(model.on('write', move.write('a.md', 'x\n')))).state).toBe('asking');
   });

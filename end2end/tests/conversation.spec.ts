@@ -213,16 +213,6 @@ test('/clear changes the id that is resumed', async ({ host, bot, model }) => {
 });
 
 test.describe(() => {
-  test.use({ agent: 'codex' });
-
-  test('a question that does not hold the turn is a card too', async ({ bot, model }) => {
-    const question = { tool: 'request_user_input_async', namespace: 'functions', input: { questions: [{ title: 'Which?', options: ['A', 'B'] }] } };
-    expect((await bot.say(model.on('go', question))).state).toBe('asking');
-    expect((await bot.answer('B')).text).toBe('echo: Which? B');
-  });
-});
-
-test.describe(() => {
   test.use({ limits: 'working_per_bot = 1\nworking = 2' });
 
   test('limits refuse with a reason, and the message can be tried again', async ({ chat, host, bot, model }) => {

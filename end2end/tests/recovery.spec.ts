@@ -96,6 +96,22 @@ onBothAgents(() => {
     expect(await bot.settled(session)).toMatchObject({ state: 'done', text: expect.stringContaining('word39') });
   });
 
+  test.describe(() => {
+    test.use({ limits: 'stop_wait_seconds = 1' });
+
+    test('a planned stop that runs out of time acts as a crash, and holds what was queued', async ({ chat, host, bot, model }) => {
+      await send(chat, model.on('go', slowly(60)));
+      await expect(answers(chat)).toContainText('word1');
+      await bot.post('queued');
+      await host.stop();
+      expect(host.workers()).toEqual([]);
+      await host.start();
+      await expect(chat.locator('.waiting')).toContainText('Kept, not sent');
+      await button(problem(chat), 'Continue').click();
+      await expect(answers(chat)).toHaveText([/word15/, /Continue/, 'echo: queued']);
+    });
+  });
+
   test('Stop settles, ends leftover commands, and the session goes on', async ({ chat, bot, model, move }) => {
     const command = await longCommand(bot, model, move);
     await button(chat, 'Stop').click();

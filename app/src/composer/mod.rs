@@ -122,8 +122,11 @@ pub fn composer(ui: Ui) -> AnyView {
         this.changed();
         suggestions::refresh(this);
     };
-    let placeholder =
-        move || ui.bot.read().as_ref().map(|bot| lang.message_to(&text::first_line(&ui.name_of(bot), 24)));
+    let placeholder = move || {
+        let name = text::first_line(&ui.name_of(ui.bot.read().as_ref()?), 24);
+        let hint = if ui.clock.read().is_some() && !is_touch() { lang.composer_hint() } else { "" };
+        Some(format!("{}  {hint}", lang.message_to(&name)))
+    };
     view! {
         <div class="composer" on:dragover=|event| event.prevent_default() on:drop=move |event| attachments::receive(this, &event, event.data_transfer())>
             {suggestions::list(this)}

@@ -66,11 +66,8 @@ fn menus(composer: Composer, settings: &Settings, agents: &[Agent], models: &[Mo
         menus.push(menu(lang.agent(), settings.agent.key(), options, on(change)));
     }
     if !models.is_empty() {
-        let default = if agents.len() > 1 {
-            lang.default_model().into()
-        } else {
-            lang.agent_default(&settings.agent.short_name())
-        };
+        let default =
+            if agents.len() > 1 { lang.default_model().into() } else { settings.agent.short_name().to_owned() };
         let options = models
             .iter()
             .map(|model| (model.id.clone(), if model.id.is_empty() { default.clone() } else { model.name.clone() }))

@@ -1,7 +1,7 @@
 //! Why a turn did not finish, with its fix and a way on.
 
 use crate::{
-    browser::moment,
+    dates::moment,
     state::Ui,
     widgets::{button, live, nothing, text, when},
 };

@@ -3,7 +3,7 @@
 use crate::{
     browser::now,
     state::Ui,
-    widgets::{Face, button, character, nothing, when},
+    widgets::{Face, button, character, live, nothing, when},
 };
 use leptos::prelude::*;
 use protocol::{Activity, Millis, SessionCommand, ToolKind};
@@ -63,7 +63,10 @@ pub fn progress_line(ui: Ui) -> AnyView {
                 parts.extend(now.map(|now| duration(now - progress.since, false, lang)));
                 parts.join(" · ")
             };
-            let face = ui.bot.get_untracked().map_or_else(nothing, |bot| character(bot.colour, Face::Working, lang));
+            let look = Memo::new(move |_| {
+                Some((ui.bot.read().as_ref()?.colour, if asking() { Face::Asking } else { Face::Working }))
+            });
+            let face = live(move || look.get().map_or_else(nothing, |(colour, face)| character(colour, face, lang)));
             view! { <div class="progress">{face}<span class="grow dim">{words}</span>{button("button quiet", lang.stop(), move || ui.direct(SessionCommand::Stop))}</div> }
                 .into_any()
         },

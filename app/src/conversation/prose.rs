@@ -2,31 +2,51 @@
 
 use leptos::{html, prelude::*};
 use protocol::Body;
+use web_sys::Element;
+
+/// Blocks are grouped so that the browser can pass over a finished group at once, on every frame.
+const GROUP: usize = 24;
 
 /// Each block is one element, so blocks and children count alike.
-fn joined(blocks: &[String]) -> String {
+fn wrapped(blocks: &[String]) -> String {
     blocks.iter().flat_map(|block| ["<div>", block, "</div>"]).collect()
 }
 
+fn grouped(blocks: &[String]) -> String {
+    blocks.chunks(GROUP).map(|group| format!("<div class=\"blocks\">{}</div>", wrapped(group))).collect()
+}
+
+fn keep_children(parent: &Element, count: usize) {
+    while let Some(stale) = parent.last_element_child().filter(|_| parent.child_element_count() as usize > count) {
+        stale.remove();
+    }
+}
+
+/// Makes `root`, which shows at least the first `keep` of `blocks`, show all of them.
+fn show(root: &Element, blocks: &[String], keep: usize) {
+    keep_children(root, keep.div_ceil(GROUP));
+    let boundary = keep.next_multiple_of(GROUP).min(blocks.len());
+    if let Some(open_group) = root.last_element_child().filter(|_| !keep.is_multiple_of(GROUP)) {
+        keep_children(&open_group, keep % GROUP);
+        _ = open_group.insert_adjacent_html("beforeend", &wrapped(&blocks[keep..boundary]));
+    }
+    _ = root.insert_adjacent_html("beforeend", &grouped(&blocks[boundary..]));
+}
+
+/// Gives `draw` the blocks and how many of them are on screen, and counts them all as shown.
+fn with_blocks<T: Default>(body: RwSignal<Body>, draw: impl FnOnce(&[String], usize) -> T) -> T {
+    let (Body::Answer(prose) | Body::Thinking(prose)) = &mut *body.write_untracked() else { return T::default() };
+    let count = prose.blocks.len();
+    draw(&prose.blocks, std::mem::replace(&mut prose.keep, count).min(count))
+}
+
 pub fn prose(body: RwSignal<Body>) -> AnyView {
-    let node = NodeRef::<html::Div>::new();
-    // Returns the blocks that are not on screen and how many are, and counts them all as shown.
-    let take_changes = move |everything: bool| match &mut *body.write_untracked() {
-        Body::Answer(prose) | Body::Thinking(prose) => {
-            let keep = std::mem::replace(&mut prose.keep, prose.blocks.len()) * usize::from(!everything);
-            (keep as u32, joined(prose.blocks.get(keep..).unwrap_or_default()))
-        }
-        _ => Default::default(),
-    };
-    let (_, initial) = take_changes(true);
+    let (node, initial) = (NodeRef::<html::Div>::new(), with_blocks(body, |blocks, _| grouped(blocks)));
     Effect::new(move || {
         body.track();
-        let Some(node) = node.get() else { return };
-        let (keep, html) = take_changes(false);
-        while let Some(stale) = node.last_element_child().filter(|_| node.child_element_count() > keep) {
-            stale.remove();
+        if let Some(root) = node.get() {
+            with_blocks(body, |blocks, keep| show(&root, blocks, keep));
         }
-        _ = node.insert_adjacent_html("beforeend", &html);
     });
     view! { <div class="prose" node_ref=node inner_html=initial></div> }.into_any()
 }

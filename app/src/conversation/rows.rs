@@ -3,7 +3,7 @@
 use super::{problem::problem_card, prose::prose, tools};
 use crate::{
     api::{self, Failure},
-    browser::{local_day, long_date, time_of_day},
+    dates::{local_day, long_date, time_of_day},
     state::{Row, Transcript, Ui},
     widgets::{Icon, all, button, icon_button, live, nothing, text, when},
 };

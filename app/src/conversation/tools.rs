@@ -51,7 +51,7 @@ fn summary(run: &ToolRun, lang: Lang) -> AnyView {
     parts.extend(
         (run.files > 0).then(|| if run.files == 1 { lang.one_file().into() } else { lang.many_files(&run.files) }),
     );
-    parts.extend((run.ended == run.calls).then(|| duration(run.millis, true, lang)));
+    parts.extend((run.ended == run.calls).then(|| duration(run.millis.max(100), true, lang)));
     let failures = (run.failed > 0).then(|| text("bad", lang.many_failed(&run.failed)));
     all([text("", parts.join(" · "))].into_iter().chain(failures))
 }

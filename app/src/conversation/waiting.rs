@@ -2,7 +2,7 @@
 
 use super::rows::bubble;
 use crate::{
-    browser::moment,
+    dates::moment,
     sheets::Sheet,
     state::{
         Ui,

@@ -3,7 +3,7 @@
 use super::{dialog, fetched, loaded};
 use crate::{
     api,
-    browser::long_date,
+    dates::long_date,
     state::Ui,
     widgets::{all, button, live, nothing, text, trusted_html},
 };
@@ -33,8 +33,8 @@ pub fn devices(ui: Ui) -> AnyView {
     };
     let body = view! {
         <div class="scroll padded">
-            {loaded(ui, devices, move |devices| all(devices.into_iter().map(device)))}
             {live(move || pairing.get().map_or_else(nothing, code))}
+            {loaded(ui, devices, move |devices| all(devices.into_iter().map(device)))}
         </div>
         <footer><div class="actions">{button("button primary", lang.pair_another(), new_code)}</div></footer>
     };

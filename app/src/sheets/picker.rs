@@ -4,7 +4,7 @@ use super::{dialog, fetched, loaded};
 use crate::{
     Route,
     api::{self, Failure},
-    browser::short_date,
+    dates::short_date,
     state::Ui,
     widgets::{Icon, all, button, field, live, name, nothing, text},
 };

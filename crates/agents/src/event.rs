@@ -74,10 +74,8 @@ pub enum Step {
     Delta(String),
     /// A whole block of text, which replaces its deltas.
     Text(String),
-    /// The streaming text and the last `finished` blocks are taken back.
-    Retract {
-        finished: usize,
-    },
+    /// The streaming text is taken back, and will come again.
+    Retract,
     Thinking(String),
     ToolStarted {
         id: String,
@@ -106,6 +104,8 @@ pub struct Request {
     pub reason: String,
     pub subject: Subject,
     pub always: Always,
+    /// The agent is not waiting for it. Its answer is an ordinary message.
+    pub loose: bool,
 }
 
 /// How a request could be allowed for good.

@@ -16,6 +16,8 @@ pub struct Launch {
     pub resume: Option<String>,
     /// The hash of the briefing that the resumed conversation last had.
     pub briefed: String,
+    /// The hash of the folder's configuration that needs trust, if it has any.
+    pub folder_config: Option<String>,
     /// Whether the folder's own configuration may load.
     pub trusted: bool,
     pub rules: Vec<String>,

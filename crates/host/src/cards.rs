@@ -12,8 +12,12 @@ use text::first_line;
 /// A larger file's present text is not shown; the new text always is.
 const DIFF_LIMIT_BYTES: u64 = 2 * 1024 * 1024;
 
+#[derive(Default)]
 pub struct Card {
     pub request: String,
+    pub loose: bool,
+    /// A plan's markdown, which stays in the conversation once its card has gone.
+    pub plan: Option<String>,
     pub kind: AskKind,
     pub summary: String,
     pub reason: String,
@@ -68,8 +72,9 @@ fn edit(FileChange { path, change }: &FileChange, folder: &Path) -> Edit {
     Edit { html: heading(&vault::nfc(&shown)) + &diff, shown, ordinary }
 }
 
-pub fn card(Request { id, reason, subject, always }: Request, folder: &Path) -> Card {
+pub fn card(Request { id, reason, subject, always, loose }: Request, folder: &Path) -> Card {
     let (mut exact, mut questions, mut everyday_edit) = (Vec::new(), Vec::new(), false);
+    let plan = if let Subject::Plan(plan) = &subject { Some(plan.clone()) } else { None };
     let (kind, summary, html) = match subject {
         Subject::Command { command, options } => {
             let html = verbatim(&command) + &if options.is_empty() { String::new() } else { verbatim(&options) };
@@ -108,6 +113,8 @@ pub fn card(Request { id, reason, subject, always }: Request, folder: &Path) -> 
     let summary = mark_invisible(&summary).replace('\n', " ⏎ ");
     Card {
         request: id,
+        loose,
+        plan,
         kind,
         summary,
         reason: mark_invisible(&first_line(&reason, 200)),
@@ -134,7 +141,10 @@ mod tests {
         let write = |path: &str| {
             let subject =
                 Subject::Edit(vec![FileChange { path: folder.join(path), change: Change::Write("x".into()) }]);
-            card(Request { id: "1".into(), reason: String::new(), subject, always: Always::Exactly }, &folder)
+            card(
+                Request { id: "1".into(), reason: String::new(), subject, always: Always::Exactly, loose: false },
+                &folder,
+            )
         };
         assert!(write("new/note.md").everyday_edit);
         assert_eq!(write("new/note.md").always, [Grant::EditFile("new/note.md".into())]);

@@ -4,11 +4,12 @@ use crate::{AskId, BotId, Millis, SessionId};
 use serde::{Deserialize, Serialize};
 use text::Lang;
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "lowercase")]
 pub enum AskKind {
     Command,
     Edit,
+    #[default]
     Tool,
     Question,
     Plan,

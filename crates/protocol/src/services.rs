@@ -58,7 +58,7 @@ pub trait History {
 pub trait Asks {
     async fn asks(&self) -> Reply<Vec<Ask>>;
     /// The first answer wins. Repeating it under the same `id` succeeds and does nothing.
-    async fn answer(&self, id: CommandId, ask: AskId, verdict: Verdict) -> Reply<()>;
+    async fn answer(&self, id: CommandId, ask: AskId, verdict: Verdict, lang: Lang) -> Reply<()>;
     async fn withdraw_grant(&self, bot: BotId, grant: Grant) -> Reply<()>;
 }
 

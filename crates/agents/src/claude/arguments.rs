@@ -20,13 +20,16 @@ pub fn arguments(launch: &Launch) -> Vec<String> {
     let private = launch.private.iter().map(|path| literal(path));
     let deny: Vec<String> = private.flat_map(|path| ["Read", "Edit"].map(|tool| format!("{tool}(/{path})"))).collect();
     let allow = if restriction.is_some() { &[][..] } else { &launch.rules };
-    let settings = json!({"autoMemoryDirectory": launch.memory, "permissions": {"allow": allow, "deny": deny}});
+    // Other sessions on this machine must not be able to put words into this one.
+    let settings = json!({"crossSessionInbound": "refuse", "autoMemoryDirectory": launch.memory, "permissions": {"allow": allow, "deny": deny}});
 
     let mut arguments: Vec<String> = ALWAYS.split_whitespace().map(Into::into).collect();
     let mut set = |flag: &str, value: &str| arguments.extend((!value.is_empty()).then(|| format!("--{flag}={value}")));
     // Always explicit, or a folder's `defaultMode` would decide.
     set("permission-mode", if restriction == Some(Mode::Plan) { "plan" } else { "default" });
     set("settings", &settings.to_string());
+    // Like the cron tools, a wake-up would be lost when the worker sleeps.
+    set("disallowedTools", "ScheduleWakeup");
     set("model", &launch.settings.model);
     set("effort", &launch.settings.effort);
     set("resume", launch.resume.as_deref().unwrap_or_default());

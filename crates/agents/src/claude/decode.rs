@@ -15,7 +15,7 @@ impl Claude {
     pub(super) fn decode(&mut self, line: &Value, out: &mut Output) -> bool {
         let subagent = line["parent_tool_use_id"].as_str();
         match line.text("type") {
-            "stream_event" if subagent.is_none() => self.stream_event(line, out),
+            "stream_event" if subagent.is_none() => stream_event(line, out),
             // The same words come again in the result.
             "assistant" if line.flag("is_api_error_message") => {}
             "assistant" => line["message"].list("content").iter().for_each(|block| self.block(block, subagent, out)),
@@ -38,37 +38,11 @@ impl Claude {
         true
     }
 
-    fn stream_event(&mut self, line: &Value, out: &mut Output) {
-        let event = &line["event"];
-        match event.text("type") {
-            "message_start" => self.finished_text.clear(),
-            "content_block_start" => {
-                self.block = event["index"].as_u64().unwrap_or(0);
-                if event["content_block"]["type"] == "thinking" {
-                    out.emit(Event::Activity(Activity::Thinking));
-                }
-            }
-            "content_block_delta" if event["delta"]["type"] == "text_delta" => {
-                out.step(None, Step::Delta(event["delta"].string("text")))
-            }
-            _ => {}
-        }
-        if let Some(from) = line["abandoned_blocks"]["from_block_index"].as_u64() {
-            out.step(
-                None,
-                Step::Retract { finished: self.finished_text.drain(..).filter(|index| *index >= from).count() },
-            );
-        }
-    }
-
     fn block(&mut self, block: &Value, subagent: Option<&str>, out: &mut Output) {
         let (id, input) = (block.string("id"), &block["input"]);
         let step = match (block.text("type"), block.text("name")) {
             ("text", _) => {
-                if subagent.is_none() {
-                    self.finished_text.push(self.block);
-                    self.turn_has_text = true;
-                }
+                self.turn_has_text |= subagent.is_none();
                 Step::Text(block.string("text"))
             }
             ("thinking", _) => Step::Thinking(block.string("thinking")),
@@ -177,6 +151,17 @@ impl Claude {
             // Left unanswered, it would hold the turn for ever.
             _ => out.lines.push(json!({"type": "control_response", "response": {"subtype": "error", "request_id": id, "error": "unsupported"}})),
         }
+    }
+}
+
+fn stream_event(line: &Value, out: &mut Output) {
+    let event = &line["event"];
+    if event["delta"]["type"] == "text_delta" {
+        out.step(None, Step::Delta(event["delta"].string("text")));
+    } else if event["content_block"]["type"] == "thinking" {
+        out.emit(Event::Activity(Activity::Thinking));
+    } else if line["abandoned_blocks"].is_object() {
+        out.step(None, Step::Retract);
     }
 }
 

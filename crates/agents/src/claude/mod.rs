@@ -15,9 +15,6 @@ pub struct Claude {
     launch: Launch,
     /// Open `can_use_tool` requests, by id.
     requests: HashMap<String, Value>,
-    /// The indexes of the text blocks that the current API message has finished.
-    finished_text: Vec<u64>,
-    block: u64,
     turn_has_text: bool,
     subagents: Vec<String>,
     limit_resets_at: Option<Millis>,

@@ -53,7 +53,7 @@ pub fn request(id: &str, request: &Value) -> Request {
         _ if rules.is_empty() => Always::Never,
         _ => Always::Rules(rules),
     };
-    Request { id: id.into(), reason: input.string("description"), subject, always }
+    Request { id: id.into(), reason: input.string("description"), subject, always, loose: false }
 }
 
 /// With `frozen`, permissions are left alone: the rule applies from the next worker on.

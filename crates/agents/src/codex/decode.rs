@@ -65,7 +65,7 @@ impl Codex {
             // A retry streams the answer again as a new item.
             ("error", None) if params.flag("willRetry") => {
                 self.retries += 1;
-                out.step(None, Step::Retract { finished: 0 });
+                out.step(None, Step::Retract);
                 out.emit(Event::Retrying { attempt: self.retries, delay: None });
             }
             ("error", _) => {}

@@ -1,8 +1,8 @@
 //! Codex's items as steps of a turn.
 
-use super::{Codex, requests::Pending};
+use super::Codex;
 use crate::{
-    Event, Output, Step, Subject,
+    Always, Event, Output, Request, Step, Subject,
     wire::{Fields, joined_text, question},
 };
 use protocol::{Activity, ToolKind, file_name};
@@ -40,6 +40,10 @@ fn output(item: &Value) -> String {
     diffs.chain(rest).collect()
 }
 
+fn loose_ask(id: String, subject: Subject) -> Event {
+    Event::Ask(Request { id, reason: String::new(), subject, always: Always::Never, loose: true })
+}
+
 impl Codex {
     pub(super) fn item_started(&mut self, item: &Value, subagent: Option<&str>, out: &mut Output) {
         let id = item.string("id");
@@ -68,16 +72,13 @@ impl Codex {
             out.emit(Event::Background(!self.running_commands.is_empty()));
         }
         match item.text("type") {
-            // This question does not hold the turn; its answer is an ordinary message.
             "agentMessage" if !item.list("questions").is_empty() && subagent.is_none() => {
-                let questions: Vec<_> =
-                    item.list("questions").iter().map(|asked| question(asked.text("title"), asked)).collect();
-                let asked = questions.iter().map(|question| question.text.clone()).collect();
-                self.raise(id, Pending::LooseQuestions(asked), Subject::Questions(questions), "", out);
+                let questions = item.list("questions").iter().map(|asked| question(asked.text("title"), asked));
+                out.emit(loose_ask(id, Subject::Questions(questions.collect())));
             }
             "agentMessage" => out.step(subagent, Step::Text(item.string("text"))),
             "reasoning" => out.step(subagent, Step::Thinking(joined_text(&item["summary"]))),
-            "plan" if subagent.is_none() => self.raise(id, Pending::Plan, Subject::Plan(item.string("text")), "", out),
+            "plan" if subagent.is_none() => out.emit(loose_ask(id, Subject::Plan(item.string("text")))),
             "contextCompaction" if subagent.is_none() => out.emit(Event::Compacted),
             "collabAgentToolCall" if item["tool"] == "spawnAgent" => {
                 for thread in item.list("receiverThreadIds") {

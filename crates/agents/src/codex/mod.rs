@@ -5,11 +5,14 @@ mod items;
 mod requests;
 mod thread;
 
-use crate::{COMPACT, Dialect, Event, Launch, Output, Prompt, wire::Image};
+use crate::{COMPACT, Dialect, Launch, Output, Prompt, wire::Image};
 use protocol::{Millis, Mode, Verdict};
 use requests::Pending;
 use serde_json::{Value, json};
-use std::collections::{HashMap, HashSet};
+use std::{
+    collections::{HashMap, HashSet},
+    ffi::OsStr,
+};
 
 #[derive(Default)]
 pub struct Codex {
@@ -19,7 +22,8 @@ pub struct Codex {
     last_call: u64,
     thread: String,
     model: String,
-    planning: bool,
+    /// Which of the folder's hooks may run. `None` until Codex has listed them.
+    hook_trust: Option<Value>,
     /// A resumed thread ignores new instructions, so changed ones go into its history.
     briefing_due: bool,
     turn: Option<String>,
@@ -38,7 +42,15 @@ pub struct Codex {
 impl Codex {
     pub fn new(launch: Launch) -> Self {
         let briefing_due = launch.resume.is_some() && launch.briefed != launch.briefing_hash();
-        Self { planning: launch.settings.mode == Mode::Plan, briefing_due, launch, ..Self::default() }
+        let hook_trust = (!launch.loads_folder() || launch.folder_config.is_none()).then_some(Value::Null);
+        Self { briefing_due, hook_trust, launch, ..Self::default() }
+    }
+
+    /// Only ever there because `config.toml` says so.
+    fn api_key(&self) -> Option<String> {
+        let key =
+            ["CODEX_API_KEY", "OPENAI_API_KEY"].iter().find_map(|name| self.launch.environment.get(OsStr::new(name)));
+        key.map(|key| key.to_string_lossy().into())
     }
 
     fn call(&mut self, method: &'static str, params: Value, out: &mut Output) {
@@ -52,20 +64,18 @@ impl Codex {
         let effort = Some(&self.launch.settings.effort).filter(|effort| !effort.is_empty());
         // Stated on every turn, because a resumed thread keeps what it last had.
         let mode = json!({
-            "mode": if self.planning { "plan" } else { "default" },
+            "mode": if self.launch.settings.mode == Mode::Plan { "plan" } else { "default" },
             "settings": {"model": self.model, "reasoning_effort": effort},
         });
         self.call("turn/start", json!({"threadId": self.thread, "input": input, "collaborationMode": mode}), out);
-    }
-
-    fn say(&mut self, text: &str, out: &mut Output) {
-        self.start_turn(vec![json!({"type": "text", "text": text})], out);
     }
 }
 
 impl Dialect for Codex {
     fn arguments(&self) -> Vec<String> {
-        vec!["app-server".into()]
+        // A configured key signs this process in, and must not replace the user's own login on disk.
+        let in_memory = self.api_key().map(|_| "--config=cli_auth_credentials_store=\"ephemeral\"".into());
+        ["app-server".into()].into_iter().chain(in_memory).collect()
     }
 
     fn environment(&self) -> Vec<(&'static str, &'static str)> {
@@ -78,9 +88,6 @@ impl Dialect for Codex {
     }
 
     fn send(&mut self, prompt: &Prompt, images: &[Image], out: &mut Output) {
-        // A new message takes the place of an answer to a card that the agent is not waiting on.
-        let overtaken = self.requests.extract_if(|_, pending| pending.rpc_id().is_none());
-        out.events.extend(overtaken.map(|(id, _)| Event::AskWithdrawn(id)));
         self.interrupt_due = false;
         if std::mem::take(&mut self.briefing_due) {
             let text = format!("These instructions replace the earlier ones.\n\n{}", self.launch.briefing());

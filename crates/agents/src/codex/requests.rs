@@ -24,24 +24,18 @@ const BOOKKEEPING: [&str; 12] = [
     "availableDecisions",
 ];
 
-pub enum Pending {
-    Approval(Value),
-    ToolCall(Value),
-    Permissions(Value, Value),
-    /// With each question's id.
-    Questions(Value, Vec<String>),
-    LooseQuestions(Vec<String>),
-    Plan,
+/// A request that the server is waiting on.
+pub struct Pending {
+    id: Value,
+    kind: Kind,
 }
 
-impl Pending {
-    /// `None` when the server is not waiting for a response.
-    pub fn rpc_id(&self) -> Option<&Value> {
-        match self {
-            Self::Approval(id) | Self::ToolCall(id) | Self::Permissions(id, _) | Self::Questions(id, _) => Some(id),
-            Self::LooseQuestions(_) | Self::Plan => None,
-        }
-    }
+enum Kind {
+    Approval,
+    ToolCall,
+    Permissions(Value),
+    /// With each question's id.
+    Questions(Vec<String>),
 }
 
 fn file_changes(change: &Value) -> Vec<FileChange> {
@@ -58,47 +52,37 @@ fn file_changes(change: &Value) -> Vec<FileChange> {
 }
 
 impl Codex {
-    pub(super) fn raise(&mut self, id: String, pending: Pending, subject: Subject, reason: &str, out: &mut Output) {
-        // Codex's own lasting approval would write to the user's rules, so the host keeps it instead.
-        let exact = matches!(&subject, Subject::Edit(_))
-            || matches!(&subject, Subject::Command { options, .. } if options.is_empty());
-        let always = if exact { Always::Exactly } else { Always::Never };
-        self.requests.insert(id.clone(), pending);
-        out.emit(Event::Ask(Request { id, reason: reason.into(), subject, always }));
-    }
-
     pub(super) fn server_request(&mut self, id: &Value, method: &str, params: &Value, out: &mut Output) -> bool {
         let tool = |name: &str, input: &Value| Subject::Tool {
             name: name.into(),
             title: name.into(),
             input: format!("{input:#}"),
         };
-        let (pending, subject) = match method {
+        let (kind, subject) = match method {
             "item/commandExecution/requestApproval" => {
                 let at_home = params["cwd"].as_str() == self.launch.folder.to_str();
                 let options = other_fields(params, &[&BOOKKEEPING[..], if at_home { &["cwd"] } else { &[] }].concat());
-                (Pending::Approval(id.clone()), Subject::Command { command: params.string("command"), options })
+                (Kind::Approval, Subject::Command { command: params.string("command"), options })
             }
             "item/fileChange/requestApproval" => {
                 let subject = match self.patches.get(params.text("itemId")) {
                     Some(item) => Subject::Edit(item.list("changes").iter().flat_map(file_changes).collect()),
                     None => tool("apply_patch", params),
                 };
-                (Pending::Approval(id.clone()), subject)
+                (Kind::Approval, subject)
             }
-            "item/permissions/requestApproval" => (
-                Pending::Permissions(id.clone(), params["permissions"].clone()),
-                tool("request_permissions", &params["permissions"]),
-            ),
+            "item/permissions/requestApproval" => {
+                (Kind::Permissions(params["permissions"].clone()), tool("request_permissions", &params["permissions"]))
+            }
             "mcpServer/elicitation/request" if params["_meta"]["codex_approval_kind"] == "mcp_tool_call" => {
                 let name = format!("{} {}", params.text("serverName"), params["_meta"].text("tool_name"));
-                (Pending::ToolCall(id.clone()), tool(&name, &params["_meta"]["tool_params"]))
+                (Kind::ToolCall, tool(&name, &params["_meta"]["tool_params"]))
             }
             "item/tool/requestUserInput" => {
                 let asked = params.list("questions").iter();
                 let ids = asked.clone().map(|asked| asked.string("id")).collect();
                 (
-                    Pending::Questions(id.clone(), ids),
+                    Kind::Questions(ids),
                     Subject::Questions(asked.map(|asked| question(asked.text("question"), asked)).collect()),
                 )
             }
@@ -108,11 +92,24 @@ impl Codex {
                 return false;
             }
         };
-        self.raise(id.to_string(), pending, subject, params.text("reason"), out);
+        // Codex's own lasting approval would write to the user's rules, so the host keeps it instead.
+        let always = match &subject {
+            Subject::Edit(_) => Always::Exactly,
+            Subject::Command { command, options } if !command.is_empty() && options.is_empty() => Always::Exactly,
+            _ => Always::Never,
+        };
+        self.requests.insert(id.to_string(), Pending { id: id.clone(), kind });
+        out.emit(Event::Ask(Request {
+            id: id.to_string(),
+            reason: params.string("reason"),
+            subject,
+            always,
+            loose: false,
+        }));
         true
     }
 
-    pub(super) fn decide(&mut self, pending: Pending, verdict: &Verdict, out: &mut Output) {
+    pub(super) fn decide(&mut self, Pending { id, kind }: Pending, verdict: &Verdict, out: &mut Output) {
         let (allowed, reason, answers) = match verdict {
             Verdict::Allow | Verdict::Always => (true, "", &[][..]),
             Verdict::Deny(reason) => (false, reason.as_str(), &[][..]),
@@ -120,31 +117,19 @@ impl Codex {
         };
         // A refusal cannot carry words, so they join the turn as a message, ahead of it.
         if !reason.is_empty() {
-            self.say(&format!("The user declined this: {reason}"), out);
+            self.start_turn(vec![json!({"type": "text", "text": format!("The user declined this: {reason}")})], out);
         }
         let decision = if allowed { "accept" } else { "decline" };
-        let result = match &pending {
-            Pending::Approval(_) => json!({"decision": decision}),
-            Pending::ToolCall(_) => json!({"action": decision, "content": {}}),
-            Pending::Permissions(_, wanted) => {
-                json!({"permissions": if allowed { wanted.clone() } else { json!({}) }, "scope": "turn"})
+        let result = match kind {
+            Kind::Approval => json!({"decision": decision}),
+            Kind::ToolCall => json!({"action": decision, "content": {}}),
+            Kind::Permissions(wanted) => {
+                json!({"permissions": if allowed { wanted } else { json!({}) }, "scope": "turn"})
             }
-            Pending::Questions(_, ids) => {
+            Kind::Questions(ids) => {
                 json!({"answers": ids.iter().zip(answers).map(|(id, answer)| (id, json!({"answers": [answer]}))).collect::<Value>()})
             }
-            Pending::LooseQuestions(asked) if allowed => {
-                let lines: Vec<String> =
-                    asked.iter().zip(answers).map(|(asked, answer)| format!("{asked} {answer}")).collect();
-                self.say(&lines.join("\n"), out);
-                Value::Null
-            }
-            Pending::Plan if allowed => {
-                self.planning = false;
-                self.say("Implement the plan.", out);
-                Value::Null
-            }
-            Pending::LooseQuestions(_) | Pending::Plan => Value::Null,
         };
-        out.lines.extend(pending.rpc_id().map(|id| json!({"id": id, "result": result})));
+        out.lines.push(json!({"id": id, "result": result}));
     }
 }

@@ -65,25 +65,53 @@ fn commands(folders: &[Value]) -> Vec<Suggestion> {
     [compact].into_iter().chain(skills.map(skill)).collect()
 }
 
+/// Codex skips a hook in silence until its hash is trusted. The person has trusted the folder's, and only those.
+fn trust_in(folders: &[Value]) -> Value {
+    let hooks = folders.iter().flat_map(|folder| folder.list("hooks")).filter(|hook| hook["source"] == "project");
+    hooks.map(|hook| (hook.text("key"), json!({"trusted_hash": hook["currentHash"]}))).collect()
+}
+
 impl Codex {
+    /// Hooks can be listed only for a thread, so a folder that may have some first gets a throwaway one.
+    fn open_thread(&mut self, out: &mut Output) {
+        let mut parameters = thread_parameters(&self.launch);
+        let Some(hook_trust) = &self.hook_trust else {
+            parameters["ephemeral"] = true.into();
+            return self.call("thread/start", parameters, out);
+        };
+        if hook_trust.as_object().is_some_and(|hooks| !hooks.is_empty()) {
+            parameters["config"]["hooks.state"] = hook_trust.clone();
+        }
+        if let Some(thread) = &self.launch.resume {
+            parameters["threadId"] = thread.as_str().into();
+            parameters["excludeTurns"] = true.into();
+        }
+        self.call(if self.launch.resume.is_some() { "thread/resume" } else { "thread/start" }, parameters, out);
+    }
+
     pub(super) fn response(&mut self, method: &str, message: &Value, out: &mut Output) {
         let (result, error) = (&message["result"], message["error"]["message"].as_str());
         let fail = |problem| Event::TurnEnded(Ending::Failed(problem));
         match (method, error) {
             ("initialize", None) => {
                 out.lines.push(json!({"method": "initialized"}));
-                self.call("account/read", json!({}), out);
+                // A key in the environment does not sign the server in by itself.
+                match self.api_key() {
+                    Some(key) => self.call("account/login/start", json!({"type": "apiKey", "apiKey": key}), out),
+                    None => self.call("account/read", json!({}), out),
+                }
             }
             ("account/read", None) if result["account"].is_null() && result.flag("requiresOpenaiAuth") => {
                 out.emit(fail(Problem::LoggedOut(Agent::Codex)));
             }
-            ("account/read", _) => {
-                let mut parameters = thread_parameters(&self.launch);
-                if let Some(thread) = &self.launch.resume {
-                    parameters["threadId"] = thread.as_str().into();
-                    parameters["excludeTurns"] = true.into();
-                }
-                self.call(if self.launch.resume.is_some() { "thread/resume" } else { "thread/start" }, parameters, out);
+            ("account/read", _) | ("account/login/start", None) => self.open_thread(out),
+            ("thread/start", None) if self.hook_trust.is_none() => {
+                self.call("hooks/list", json!({"threadId": result["thread"]["id"]}), out);
+                self.call("thread/unsubscribe", json!({"threadId": result["thread"]["id"]}), out);
+            }
+            ("hooks/list", _) => {
+                self.hook_trust = Some(trust_in(result.list("data")));
+                self.open_thread(out);
             }
             ("thread/start" | "thread/resume", None) => {
                 (self.thread, self.model) = (result["thread"].string("id"), result.string("model"));
@@ -94,10 +122,9 @@ impl Codex {
             ("thread/resume", Some(error)) if error.contains("no rollout found") => out.emit(Event::Forgotten),
             ("model/list", None) => out.emit(Event::Models(models(result.list("data")))),
             ("skills/list", None) => out.emit(Event::Commands(commands(result.list("data")))),
-            ("initialize" | "thread/start" | "thread/resume" | "turn/start" | "thread/compact/start", Some(error)) => {
-                out.emit(fail(Problem::Crashed(Agent::Codex, error.into())));
-            }
-            _ => {}
+            // The session works without these.
+            ("model/list" | "skills/list" | "turn/interrupt" | "thread/unsubscribe", _) | (_, None) => {}
+            (_, Some(error)) => out.emit(fail(Problem::Crashed(Agent::Codex, error.into()))),
         }
     }
 }

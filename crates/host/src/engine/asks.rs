@@ -4,14 +4,31 @@ use super::{Core, session::Desk};
 use crate::cards::Card;
 use agents::Command;
 use protocol::{
-    Ask, AskId, AskKind, Body, BotId, Choices, CommandId, Grant, Mode, Refusal, Reply, Settlement, Verdict,
+    Ask, AskId, AskKind, Body, BotId, Choices, CommandId, Grant, Message, Mode, Refusal, Reply, Settlement, Verdict,
 };
-use text::first_line;
+use text::{Lang, first_line};
 
+#[derive(Clone)]
 pub struct OpenAsk {
     pub ask: Ask,
     /// The worker's name for it.
-    pub request: String,
+    request: String,
+    loose: bool,
+    plan: Option<String>,
+}
+
+/// The answer to an ask that the agent is not waiting on, as a message. A bare no needs none.
+fn as_message(verdict: Verdict, ask: &Ask, lang: Lang) -> Option<String> {
+    let text = match verdict {
+        Verdict::Allow | Verdict::Always => lang.carry_out_plan().into(),
+        Verdict::Deny(reason) => reason,
+        Verdict::Answers(answers) => {
+            let lines =
+                ask.questions.iter().zip(answers).map(|(question, answer)| format!("{} {answer}", question.text));
+            lines.collect::<Vec<_>>().join("\n")
+        }
+    };
+    Some(text).filter(|text| !text.trim().is_empty())
 }
 
 /// The answer that the session's mode or a saved grant gives, if any.
@@ -45,29 +62,39 @@ impl Desk<'_> {
             self.session.tell(Command::Answer { request: card.request, verdict });
             return Ok(());
         }
-        let Card { request, kind, summary, reason, html, questions, mut always, .. } = card;
+        let Card { request, loose, plan, kind, summary, reason, html, questions, mut always, .. } = card;
         if record.settings.mode == Mode::Plan {
             always.clear();
         }
         let (id, bot, session) = (AskId::from_random(rand::random()), record.bot.clone(), record.id.clone());
         let ask = Ask { id, bot, session, at: self.shared.now, kind, summary, reason, html, questions, always };
         self.shared.store.add_ask(&ask)?;
-        self.shared.asks.push(OpenAsk { ask, request });
+        self.shared.asks.push(OpenAsk { ask, request, loose, plan });
         Ok(())
     }
 
     fn settle_ask(&mut self, id: &AskId, settlement: Settlement) -> Reply<()> {
-        self.shared.asks.retain(|open| open.ask.id != *id);
+        let plan = self.shared.asks.extract_if(.., |open| open.ask.id == *id).find_map(|open| open.plan);
+        plan.map_or(Ok(()), |plan| self.note_aside(Body::Answer(plan)))?;
         if let Some((kind, summary)) = self.shared.store.settle_ask(id, &settlement)? {
             self.note_aside(Body::Settled(kind, first_line(&summary, 200), settlement))?;
         }
         Ok(())
     }
 
+    fn withdraw_asks(&mut self, wanted: impl Fn(&OpenAsk) -> bool) -> Reply<()> {
+        let ours = self.shared.asks.iter().filter(|open| open.ask.session == self.session.record.id && wanted(open));
+        let ids: Vec<AskId> = ours.map(|open| open.ask.id.clone()).collect();
+        ids.iter().try_for_each(|id| self.settle_ask(id, Settlement::Withdrawn))
+    }
+
     pub(super) fn withdraw_ask(&mut self, request: &str) -> Reply<()> {
-        let open =
-            self.shared.asks.iter().find(|open| open.request == request && open.ask.session == self.session.record.id);
-        open.map(|open| open.ask.id.clone()).map_or(Ok(()), |id| self.settle_ask(&id, Settlement::Withdrawn))
+        self.withdraw_asks(|open| open.request == request)
+    }
+
+    /// A new message takes the place of their answers.
+    pub(super) fn withdraw_loose_asks(&mut self) -> Reply<()> {
+        self.withdraw_asks(|open| open.loose)
     }
 
     pub(super) fn close_asks(&mut self, settlement: &Settlement) -> Reply<()> {
@@ -84,18 +111,19 @@ impl Core {
         self.shared.asks.iter().map(|open| open.ask.clone()).collect()
     }
 
-    pub fn answer(&mut self, command: &CommandId, id: &AskId, verdict: Verdict) -> Reply<()> {
+    pub fn answer(&mut self, command: &CommandId, id: &AskId, verdict: Verdict, lang: Lang) -> Reply<()> {
         let store = &self.shared.store;
         if store.command(command)?.is_some() {
             return Ok(());
         }
-        let Some(OpenAsk { ask, request }) = self.shared.asks.iter().find(|open| open.ask.id == *id) else {
+        let Some(OpenAsk { ask, request, loose, .. }) =
+            self.shared.asks.iter().find(|open| open.ask.id == *id).cloned()
+        else {
             return Err(store.settlement(id)?.map_or(Refusal::NoAsk, Refusal::AlreadySettled));
         };
-        if !fits(&verdict, ask) {
+        if !fits(&verdict, &ask) {
             return Err(Refusal::AnswerDoesNotFit);
         }
-        let (ask, request) = (ask.clone(), request.clone());
         store.add_command(command, &ask.session)?;
         let mut desk = self.desk(&ask.session)?;
         if verdict == Verdict::Always {
@@ -105,11 +133,11 @@ impl Core {
             desk.configure(&Choices { mode: Some(Mode::Ask), ..Choices::default() })?;
         }
         desk.settle_ask(id, Settlement::Answered(verdict.clone()))?;
-        // A card can outlast its turn; an answer with anything in it then starts the next.
-        if !desk.session.is_in_turn() && verdict != Verdict::Deny(String::new()) {
-            desk.begin_turn();
+        if !loose {
+            desk.session.tell(Command::Answer { request, verdict });
+        } else if let Some(text) = as_message(verdict, &ask, lang) {
+            desk.accept(Message { id: command.clone(), text, attachments: Vec::new() });
         }
-        desk.session.tell(Command::Answer { request, verdict });
         Ok(())
     }
 
@@ -127,9 +155,7 @@ mod tests {
     fn no_mode_answers_a_question_and_no_grant_outranks_a_restriction() {
         let grants = [Grant::EditFile("a.md".into())];
         let verdicts = |kind| {
-            let (request, summary, reason, html, questions) = Default::default();
-            let card =
-                Card { request, kind, summary, reason, html, questions, always: grants.to_vec(), everyday_edit: true };
+            let card = Card { kind, always: grants.to_vec(), everyday_edit: true, ..Card::default() };
             Mode::ALL.map(|mode| standing_verdict(&card, mode, &grants).map(|verdict| verdict == Verdict::Allow))
         };
         assert_eq!(verdicts(AskKind::Edit), [Some(true), Some(true), None, Some(false), Some(true)]);

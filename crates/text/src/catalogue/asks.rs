@@ -13,6 +13,7 @@ catalogue! {
     always => "Always", "항상 허용";
     deny => "Deny", "거절";
     approve_plan => "Go ahead", "진행";
+    carry_out_plan => "Go ahead with the plan.", "계획대로 진행해 주세요.";
     answer => "Answer", "답하기";
     skip => "Skip", "건너뛰기";
     own_answer => "Or type your own answer", "직접 입력";

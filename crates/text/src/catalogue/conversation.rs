@@ -70,6 +70,7 @@ catalogue! {
 
     message => "Message", "메시지";
     message_to(bot) => "Message {bot}…", "{bot}에게 메시지…";
+    composer_hint => "@ files, / commands", "@ 파일, / 명령";
     send => "Send", "보내기";
     suggestions => "Suggestions", "추천";
     attach => "Attach files", "파일 첨부";
@@ -83,7 +84,6 @@ catalogue! {
     agent => "Agent", "에이전트";
     model => "Model", "모델";
     default_model => "Default model", "기본 모델";
-    agent_default(agent) => "{agent} · default", "{agent} · 기본";
     effort => "Effort", "추론 강도";
     default_effort => "Auto", "자동";
     effort_low => "Low", "낮음";

@@ -10,6 +10,11 @@ catalogue! {
     unreachable => "The host cannot be reached.", "호스트에 연결할 수 없어요.";
     unpaired => "This device is not paired.", "페어링되지 않은 기기예요.";
 
+    weekdays => "Sun Mon Tue Wed Thu Fri Sat", "일요일 월요일 화요일 수요일 목요일 금요일 토요일";
+    months => "Jan Feb Mar Apr May Jun Jul Aug Sep Oct Nov Dec", "1월 2월 3월 4월 5월 6월 7월 8월 9월 10월 11월 12월";
+    month_and_day(month, day) => "{month} {day}", "{month} {day}일";
+    long_date(weekday, date, year) => "{weekday}, {date}, {year}", "{year}년 {date} {weekday}";
+
     pair_title => "Pair this device", "이 기기 페어링";
     pair_help => "Open the link that the host printed, or type its code. “folderbot pair” on the host prints a new one.",
         "호스트가 보여 준 링크를 열거나 코드를 입력하세요. 호스트에서 ‘folderbot pair’를 실행하면 새 코드가 나와요.";

@@ -77,19 +77,19 @@ impl Desk<'_> {
         Ok(())
     }
 
-    fn complete_launch(&mut self, Prepared { config, launch, folder_config }: Prepared) -> Reply<Launch> {
+    fn complete_launch(&mut self, Prepared { config, launch }: Prepared) -> Reply<Launch> {
         let (record, shared) = (&self.session.record, &mut *self.shared);
         if config != shared.config || !shared.installed.contains(&record.settings.agent) {
             shared.installed = installed_agents(&config);
             shared.config = config;
         }
-        shared.note_folder_config(&record.bot, folder_config.as_ref());
+        shared.note_folder_config(&record.bot, launch.folder_config.as_ref());
         let rule = |grant| if let Grant::Rule(rule) = grant { Some(rule) } else { None };
         Ok(Launch {
             settings: record.settings.clone(),
             resume: record.vendor_id.clone(),
             briefed: record.briefed.clone(),
-            trusted: shared.trusts(&record.bot, folder_config.as_ref())?,
+            trusted: shared.trusts(&record.bot, launch.folder_config.as_ref())?,
             rules: shared.store.grants(&record.bot)?.into_iter().filter_map(rule).collect(),
             ..launch
         })
@@ -148,9 +148,13 @@ impl Desk<'_> {
         let message = queue.remove(index).message;
         let prompt = self.prompt(&message)?;
         self.session.preparation = Preparation::Needed;
+        self.withdraw_loose_asks()?;
         self.begin_turn();
         let n = self.append(None, Body::User(message))?;
-        (self.session.record.prompt, self.session.record.needs_recap) = (n, false);
+        let record = &mut self.session.record;
+        (record.prompt, record.needs_recap) = (n, false);
+        // A person's own message is not news to them.
+        record.read = if record.notable <= record.read { n } else { record.read };
         self.session.tell(Command::Send(prompt));
         Ok(())
     }

@@ -18,8 +18,6 @@ pub struct Prepared {
     pub config: Config,
     /// Lacks what only the engine knows: settings, trust, rules and what to resume.
     pub launch: Launch,
-    /// The hash of the folder's configuration that needs trust.
-    pub folder_config: Option<String>,
 }
 
 pub fn installed_agents(config: &Config) -> Vec<Agent> {
@@ -48,11 +46,12 @@ pub fn prepare(
             &folder,
             if bot.is_orchestrator() { ORCHESTRATOR } else { BOT }.into(),
         ),
+        folder_config: inspect(&folder, env::home_dir().as_deref()).hash(),
         memory: data.memory(bot),
         private: data.private(),
         vault,
         folder,
         ..Launch::default()
     };
-    Ok(Prepared { config, folder_config: inspect(&launch.folder, env::home_dir().as_deref()).hash(), launch })
+    Ok(Prepared { config, launch })
 }

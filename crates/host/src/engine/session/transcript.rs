@@ -15,8 +15,6 @@ const FILES_LISTED: usize = 50;
 #[derive(Default)]
 pub struct Transcript {
     pub live: Option<LiveAnswer>,
-    /// This turn's finished answers, which the agent may still take back.
-    answers: Vec<u32>,
     tasks: Option<u32>,
     /// The item of each subagent, by the worker's name for it.
     subagents: HashMap<String, u32>,
@@ -46,7 +44,6 @@ impl LiveAnswer {
 
 impl Transcript {
     pub fn begin_turn(&mut self) {
-        self.answers.clear();
         self.tasks = None;
     }
 }
@@ -135,18 +132,14 @@ impl Desk<'_> {
         if !live.text.trim().is_empty() {
             (record.notable, record.preview) = (live.n, first_line(&render::plain_text(&live.text), 100));
         }
-        self.session.transcript.answers.push(live.n);
         self.shared.store.put_item(&record.id, 0, &live.item(), revision)
     }
 
-    fn retract(&mut self, finished: usize) -> Reply<()> {
+    fn retract(&mut self) {
         if let Some(live) = &mut self.session.transcript.live {
             live.text.clear();
             live.revision = self.shared.tick();
         }
-        let answers = &mut self.session.transcript.answers;
-        let retracted = answers.split_off(answers.len().saturating_sub(finished));
-        retracted.into_iter().try_for_each(|n| self.replace(n, &Body::Answer(String::new())))
     }
 
     pub(super) fn on_step(&mut self, subagent: Option<&str>, step: Step) -> Reply<()> {
@@ -162,7 +155,7 @@ impl Desk<'_> {
             Step::Text(text) | Step::Thinking(text) if text.trim().is_empty() => {}
             Step::Text(text) => _ = self.append(subagent, Body::Answer(text))?,
             Step::Thinking(text) => _ = self.append(subagent, Body::Thinking(text))?,
-            Step::Retract { finished } => self.retract(finished)?,
+            Step::Retract => self.retract(),
             Step::ToolStarted { id, kind, title, paths } => {
                 let call =
                     ToolCall { id, kind, title: self.relative(&title), status: WorkStatus::Running, output_bytes: 0 };

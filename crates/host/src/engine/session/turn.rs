@@ -20,7 +20,7 @@ pub struct Interruption {
 }
 
 impl Desk<'_> {
-    pub(in crate::engine) fn begin_turn(&mut self) {
+    pub(super) fn begin_turn(&mut self) {
         let session = &mut *self.session;
         session.turn = Some(Turn { after: session.record.last, interruption: None });
         session.activity = Activity::Thinking;
