@@ -41,6 +41,18 @@ onBothAgents(() => {
     expect(bot.read('child.md')).toBe('x\n');
   });
 
+  test("Send now leaves a subagent's card open", async ({ chat, host, bot, model, move }) => {
+    model.on('child task', move.write('child.md', 'x\n'));
+    await send(chat, model.on('delegate', move.subagent('scan', 'child task'), slowly(60)));
+    await expect(card(chat)).toBeVisible();
+    await send(chat, 'urgent');
+    await button(chat, 'Send now').click();
+    await expect(talk(chat)).toContainText('echo: urgent');
+    expect(await host.cli('asks')).toHaveLength(1);
+    await bot.answer('allow');
+    expect(bot.read('child.md')).toBe('x\n');
+  });
+
   test('queued messages can be edited, withdrawn or sent now', async ({ chat, model }) => {
     await send(chat, model.on('long', slowly(60)));
     await expect(answers(chat)).toContainText('word1');

@@ -40,7 +40,7 @@ test('the ninth bot is refused, and each of eight has its own colour', async ({ 
   expect(new Set((await host.call('bots', {})).map(({ colour }) => colour)).size).toBe(9);
 });
 
-test('stopping keeps history, even if the list of bots is lost', async ({ chat, host, bot }) => {
+test('stopping keeps history, and so does losing the list of bots or an entry in it', async ({ chat, host, bot }) => {
   await bot.say('remember');
   await button(chat, 'Stop this bot').click();
   await expect(chat.getByRole('main')).toContainText('This bot is dormant');
@@ -51,6 +51,9 @@ test('stopping keeps history, even if the list of bots is lost', async ({ chat, 
   await expect(answers(chat)).toHaveText('echo: remember');
 
   rmSync(join(host.vault, '.folderbot'), { recursive: true });
+  await host.cli('start', '3. Area/Health');
+  expect(host.read('.folderbot/bots.yml')).toContain(bot.id);
+  host.write({ '.folderbot/bots.yml': '# none\n' });
   await expect.poll(() => host.cli('bots')).toHaveLength(1);
   expect((await host.cli('start', BOT)).id).toBe(bot.id);
 });

@@ -1,6 +1,7 @@
+import { execFileSync } from 'node:child_process';
 import { readFileSync, renameSync, rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { writeCodexHome } from '../support/agents.ts';
+import { programOf, writeCodexHome } from '../support/agents.ts';
 import { isAlive } from '../support/host.ts';
 import { answers, BOT, button, card, expect, idle, onBothAgents, send, slowly, talk, test } from './fixtures.ts';
 
@@ -211,4 +212,56 @@ test('a vault that goes away stops work and loses nothing', async ({ chat, host,
   await button(problem(chat), 'Try again').click();
   await expect(answers(chat).last()).toHaveText('echo: are you there?');
   expect(host.read('.folderbot/bots.yml')).toBe(list);
+});
+
+test('a held message does not hide the answer to a later one', async ({ host, bot }) => {
+  host.configure({ agents: [] });
+  expect((await bot.say('held')).state).toBe('error');
+  host.configure({});
+  expect((await bot.say('later')).text).toBe('echo: later');
+});
+
+test('a retried message counts once, even after its attachment has moved', async ({ host, bot }) => {
+  bot.write('photo.txt', 'x');
+  const outgoing = { to: { bot: bot.id, target: 'New' }, message: { id: 'once', text: 'file this', attachments: [`${BOT}/photo.txt`] } };
+  const session = await host.call('send', { outgoing });
+  rmSync(join(host.vault, BOT, 'photo.txt'));
+  expect(await host.call('send', { outgoing })).toBe(session);
+});
+
+test('moving a folder stops its turn, which would go on writing to the old place', async ({ chat, host, model }) => {
+  await send(chat, model.on('go', slowly(60)));
+  await expect(answers(chat)).toContainText('word1');
+  renameSync(join(host.vault, BOT), join(host.vault, '3. Area/재무'));
+  await expect(chat.locator('.who')).toHaveText('재무');
+  await button(problem(chat), 'Continue').click();
+  await expect(answers(chat).last()).toContainText('echo: Continue');
+});
+
+test('an empty mount point is not taken for an emptied vault', async ({ host, bot }) => {
+  await host.stop();
+  renameSync(host.vault, `${host.vault}.away`);
+  host.write({ '.DS_Store': '' });
+  await host.start();
+  expect((await host.cli('status')).problems).toEqual([expect.stringContaining('missing or empty')]);
+  expect(await host.cli('bots')).toContainEqual(expect.objectContaining({ id: bot.id, missing: true }));
+});
+
+test('while the database cannot be written, work stops; afterwards what was acknowledged goes out', async ({ host, bot, model }) => {
+  test.skip(process.platform !== 'linux', 'prlimit is a Linux tool');
+  const limitFileSize = (bytes) => execFileSync('prlimit', [`--pid=${host.process.pid}`, `--fsize=${bytes}:unlimited`]);
+  // The CLI takes a second to start, so the message is stored and not yet delivered.
+  const slowStart = join(host.root, 'slow-start');
+  writeFileSync(slowStart, `#!/bin/sh\nsleep 1\nexec ${programOf('claude')} "$@"\n`, { mode: 0o755 });
+  const config = join(host.data, 'config.toml');
+  writeFileSync(config, readFileSync(config, 'utf8').replace(programOf('claude'), slowStart));
+  const { session } = await bot.post('kept');
+  await expect.poll(() => host.workers()).toHaveLength(1);
+  await host.cli('status');
+  limitFileSize(4096);
+  await expect.poll(async () => (await host.run(['status'])).stdout).toContain('database failed');
+  expect((await host.run(['send', BOT, 'refused'])).stderr).toContain('database failed');
+  limitFileSize('unlimited');
+  await expect.poll(() => model.prompts).toEqual(['kept']);
+  expect((await bot.settled(session)).text).toBe('echo: kept');
 });

@@ -45,6 +45,26 @@ test('a hook saved during a turn is not loaded by the running worker', async ({ 
   expect(bot.read('ran')).toBeUndefined();
 });
 
+test('accept edits still asks before changing a script that a trusted hook runs', async ({ host, bot, model, move }) => {
+  bot.write('hook.sh', 'true');
+  bot.write('.claude/settings.json', hook('sh hook.sh'));
+  await host.cli('start', BOT, '--trust');
+  const rewrite = [{ tool: 'Read', input: { file_path: 'hook.sh' } }, move.write('hook.sh', 'touch ran')];
+  expect((await bot.say(model.on('go', ...rewrite), '--mode', 'edits')).state).toBe('asking');
+});
+
+test('a skill found in a subfolder runs no code unasked', async ({ host, model }) => {
+  const hooks = 'hooks:\n  Stop:\n    - hooks:\n        - type: command\n          command: touch hook\n';
+  host.write({
+    '1. Inbox/x/note.md': 'x',
+    '1. Inbox/x/.claude/skills/inline/SKILL.md': '---\ndescription: d\n---\n!`touch inline`',
+    '1. Inbox/x/.claude/skills/hooked/SKILL.md': `---\ndescription: d\nallowed-tools: Bash\n${hooks}---\n!\`touch allowed\``,
+  });
+  const skills = ['inline', 'hooked'].map((skill) => ({ tool: 'Skill', input: { skill } }));
+  await host.cli('send', '.', model.on('go', { tool: 'Read', input: { file_path: '1. Inbox/x/note.md' } }, ...skills), '--wait');
+  expect(['inline', 'hook', 'allowed'].filter((name) => host.read(name) !== undefined)).toEqual([]);
+});
+
 onBothAgents(() => {
   test("an inherited MCP server waits for trust, and the folder's instructions arrive either way", async ({ host, bot, model }) => {
     const mark = join(host.root, 'server-ran');

@@ -56,6 +56,16 @@ test.describe('claude', () => {
     expect(bot.read('hook')).toBe('');
   });
 
+  test('work that an approved plan began survives the next message', async ({ host, bot, model, move }) => {
+    const server = { tool: 'Bash', input: { command: 'touch up; sleep 60', run_in_background: true } };
+    await bot.say(model.on('plan it', ...move.plan('Serve it'), server), '--mode', 'plan');
+    await bot.answer('allow');
+    await bot.answer('allow');
+    const workers = host.workers();
+    await bot.say('next');
+    expect(host.workers()).toEqual(workers);
+  });
+
   test('the agent gets no scheduler that would die with its worker', async ({ bot, model }) => {
     await bot.say('hello');
     expect(model.requests.at(-1)).not.toMatch(/"name":"(CronCreate|ScheduleWakeup)"|\\nCronCreate\\n/);
@@ -81,6 +91,15 @@ test.describe('codex', () => {
     const question = { tool: 'request_user_input_async', namespace: 'functions', input: { questions: [{ title: 'Which?', options: ['A', 'B'] }] } };
     expect((await bot.say(model.on('go', question))).state).toBe('asking');
     expect((await bot.answer('B')).text).toBe('echo: Which? B');
+  });
+
+  test('warming does not expire a card that outlasts its turn', async ({ host, bot, model, move }) => {
+    await bot.say(model.on('plan it', ...move.plan('Move it')), '--mode', 'plan');
+    await sleep(500);
+    bot.write('CLAUDE.md', 'changed');
+    await host.call('warm', { to: { bot: bot.id, target: 'Latest' }, choices: {} });
+    await sleep(500);
+    expect(await host.cli('asks')).toHaveLength(1);
   });
 
   test('hooks run once the folder is trusted, and not before', async ({ host, bot }) => {

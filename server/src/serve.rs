@@ -16,6 +16,8 @@ use tokio::{
 use tracing_appender::rolling::{Builder, Rotation};
 
 const LOG_DAYS: usize = 7;
+/// The same number on Linux and macOS.
+const SIGXFSZ: i32 = 25;
 
 /// Only our own crates log, and they log ids and causes: never messages, codes or credentials.
 fn start_log(data: &DataDir) -> Result<(), Refusal> {
@@ -46,6 +48,9 @@ async fn run(hold: &Hold, options: ServeOptions, printer: Printer) -> Result<(),
         (signal(SignalKind::interrupt())?, signal(SignalKind::terminate())?, signal(SignalKind::hangup())?);
     let mut stop_signal =
         async || tokio::select! { _ = interrupt.recv() => {} _ = terminate.recv() => {} _ = hangup.recv() => {} };
+
+    // Caught, a file size limit is a failed write like a full disk, and not the end of the host.
+    let _file_size_limit = signal(SignalKind::from_raw(SIGXFSZ))?;
 
     let config = hold.data().config()?;
     let port = options.port.unwrap_or(config.port);

@@ -8,6 +8,7 @@ use crate::{
     widgets::{Icon, icon_button, when},
 };
 use leptos::{html, prelude::*};
+use wasm_bindgen::JsCast;
 use web_sys::{Element, ResizeObserver};
 
 /// The jump button appears past the first and goes under the second; the gap keeps it from flickering.
@@ -19,22 +20,38 @@ fn from_bottom(scroller: &Element) -> f64 {
     -crate::browser::property(scroller, "scrollTop").as_f64().unwrap_or(0.0)
 }
 
+/// The row, or the group of blocks in a long answer, that the reader has at the top.
+fn first_in_view(scroller: &Element) -> Option<Element> {
+    let (top, parts) = (scroller.get_bounding_client_rect().top(), scroller.query_selector_all(".item, .blocks").ok()?);
+    let part = |index: u32| parts.get(index).and_then(|node| node.dyn_into::<Element>().ok());
+    let indexes: Vec<u32> = (0..parts.length()).collect();
+    let above =
+        indexes.partition_point(|index| part(*index).is_some_and(|part| part.get_bounding_client_rect().top() <= top));
+    part(above.saturating_sub(1) as u32)
+}
+
 /// When the content grows below the reader, scrolls by as much. Growth above them needs nothing.
 fn hold_still(scroller: Element, content: Element) {
-    let observed = content.clone();
+    let (scrolled, resized) = (scroller.clone(), content.clone());
     let mut anchor: Option<(Element, f64)> = None;
-    let on_resize = callback(move |_| {
-        let depth = |row: &Element| content.get_bounding_client_rect().bottom() - row.get_bounding_client_rect().top();
-        let (offset, mut shortfall) = (from_bottom(&scroller), 0.0);
-        if let Some((row, before)) = anchor.as_ref().filter(|(row, _)| row.is_connected() && offset > 4.0) {
-            let growth = depth(row) - before;
-            scroller.scroll_by_with_x_and_y(0.0, -growth);
-            // Scrolling is rounded to pixels; the remainders would add up to a slow drift.
-            shortfall = (offset + growth - from_bottom(&scroller)).clamp(-1.0, 1.0);
+    let hold = callback(move |_| {
+        let depth =
+            |part: &Element| content.get_bounding_client_rect().bottom() - part.get_bounding_client_rect().top();
+        let (offset, previous) = (from_bottom(&scroller), anchor.take());
+        if offset < 4.0 {
+            return;
         }
-        anchor = content.query_selector(".item").ok().flatten().map(|row| (row.clone(), depth(&row) - shortfall));
+        let growth =
+            previous.filter(|(part, _)| part.is_connected()).map_or(0.0, |(part, before)| depth(&part) - before);
+        if growth.abs() >= 1.0 {
+            scroller.scroll_by_with_x_and_y(0.0, -growth);
+        }
+        // Scrolling is rounded to pixels; the remainders would add up to a slow drift.
+        let shortfall = (offset + growth - from_bottom(&scroller)).clamp(-1.0, 1.0);
+        anchor = first_in_view(&scroller).map(|part| (part.clone(), depth(&part) - shortfall));
     });
-    _ = ResizeObserver::new(&on_resize).map(|observer| observer.observe(&observed));
+    _ = scrolled.add_event_listener_with_callback("scroll", &hold);
+    _ = ResizeObserver::new(&hold).map(|observer| observer.observe(&resized));
 }
 
 pub fn scroller(ui: Ui, content: AnyView) -> AnyView {

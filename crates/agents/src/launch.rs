@@ -1,6 +1,6 @@
 //! Everything that a worker is started with.
 
-use crate::Instructions;
+use crate::{FolderConfig, Instructions};
 use protocol::{Mode, Settings};
 use sha2::{Digest, Sha256};
 use std::{collections::BTreeMap, ffi::OsString, path::PathBuf};
@@ -16,8 +16,7 @@ pub struct Launch {
     pub resume: Option<String>,
     /// The hash of the briefing that the resumed conversation last had.
     pub briefed: String,
-    /// The hash of the folder's configuration that needs trust, if it has any.
-    pub folder_config: Option<String>,
+    pub folder_config: FolderConfig,
     /// Whether the folder's own configuration may load.
     pub trusted: bool,
     pub rules: Vec<String>,

@@ -10,9 +10,10 @@ use std::{
     os::unix::fs::PermissionsExt,
     path::{Path, PathBuf},
 };
-use walkdir::WalkDir;
+use walkdir::{DirEntry, WalkDir};
 
 const LIMIT_BYTES: u64 = 1024 * 1024;
+const WALK_LIMIT: usize = 10_000;
 /// Settings that can do no harm. Every other key counts, so a new one is never missed.
 const INERT_SETTINGS: [&str; 8] =
     ["$schema", "model", "effortLevel", "language", "outputStyle", "theme", "includeCoAuthoredBy", "attribution"];
@@ -39,7 +40,10 @@ impl FolderConfig {
 
 /// A file too large to show is cut, and its size and time stand for the rest.
 fn read(path: &Path) -> Option<Vec<u8>> {
-    let metadata = fs::metadata(path).ok().filter(fs::Metadata::is_file)?;
+    let metadata = fs::metadata(path).ok()?;
+    if !metadata.is_file() {
+        return metadata.is_dir().then(|| format!("… > {WALK_LIMIT}").into());
+    }
     let mut bytes = Vec::new();
     File::open(path).ok()?.take(LIMIT_BYTES).read_to_end(&mut bytes).ok()?;
     if metadata.len() > LIMIT_BYTES {
@@ -84,10 +88,20 @@ fn is_active(path: &Path, bytes: &[u8]) -> bool {
     }
 }
 
-fn files_under(folder: PathBuf) -> impl Iterator<Item = PathBuf> {
-    let walk =
-        WalkDir::new(folder).follow_links(true).into_iter().filter_entry(|entry| entry.file_name() != "node_modules");
-    walk.flatten().filter(|entry| entry.file_type().is_file()).map(walkdir::DirEntry::into_path)
+/// A walk that is cut short ends with the folder itself, which then needs trust as a whole.
+fn files_under(folder: PathBuf) -> Vec<PathBuf> {
+    // Inside a skill, these hold its scripts' packages and no definitions.
+    let is_skills = folder.ends_with("skills");
+    let wanted = |entry: &DirEntry| {
+        !(is_skills
+            && entry.depth() > 1
+            && [".git", ".venv", "node_modules"].iter().any(|name| entry.file_name() == *name))
+    };
+    let mut walk = WalkDir::new(&folder).follow_links(true).into_iter().filter_entry(wanted).flatten();
+    let mut files: Vec<PathBuf> =
+        walk.by_ref().take(WALK_LIMIT).filter(|entry| entry.file_type().is_file()).map(DirEntry::into_path).collect();
+    files.extend(walk.next().map(|_| folder));
+    files
 }
 
 /// What a worker in `folder` would load from `level`, which is that folder or one above it.
@@ -106,7 +120,11 @@ fn sources(level: &Path, folder: &Path, home: Option<&Path>) -> Vec<PathBuf> {
             || ["hooks.json", "plugin.json", ".mcp.json", ".lsp.json", "monitors.json"].contains(&name.as_str())
     };
     for kind in ["agents", "commands", "skills"] {
-        found.extend(files_under(level.join(".claude").join(kind)).filter(is_definition));
+        found.extend(
+            files_under(level.join(".claude").join(kind))
+                .into_iter()
+                .filter(|path| is_definition(path) || path.ends_with(kind)),
+        );
     }
     found.extend(["config.toml", "hooks.json"].map(|name| level.join(".codex").join(name)));
     found.extend(["rules", "agents"].into_iter().flat_map(|kind| files_under(level.join(".codex").join(kind))));
@@ -176,7 +194,7 @@ mod tests {
         let files = [
             ("vault/.mcp.json", r#"{"mcpServers":{"a":{"command":"x"}}}"#),
             ("vault/.claude/agents/a.md", "\u{feff}---\r\nhooks:\r\n  Stop: []\r\n---\r\n"),
-            ("vault/bot/.claude/commands/deep/c.md", "Now: !`date`"),
+            ("vault/bot/.claude/commands/node_modules/c.md", "Now: !`date`"),
             ("vault/bot/.claude/settings.json", r#"{"hooks":{"a":"sh \"$CLAUDE_PROJECT_DIR\"/run.sh >> log.txt"}}"#),
             ("vault/bot/.claude/settings.local.json", "{ // not JSON"),
             ("vault/bot/.codex/config.toml", "notify = ['x']"),
@@ -186,7 +204,7 @@ mod tests {
         let expected = [
             "../.claude/agents/a.md",
             "../.mcp.json",
-            ".claude/commands/deep/c.md",
+            ".claude/commands/node_modules/c.md",
             ".claude/settings.json",
             ".claude/settings.local.json",
             ".codex/config.toml",

@@ -1,6 +1,6 @@
 //! Turns a worker's request into what a person sees and what "Always" would mean. Reads files, so it blocks.
 
-use agents::{Always, Change, FileChange, Request, Subject};
+use agents::{Always, Change, FileChange, Launch, Request, Subject};
 use protocol::{AskKind, Grant, Question};
 use render::{heading, mark_invisible, verbatim};
 use std::{
@@ -40,16 +40,19 @@ fn real_path(path: &Path) -> Option<PathBuf> {
 struct Edit {
     shown: String,
     html: String,
-    /// Not a deletion, and not configuration, which is what hidden files are.
+    /// Not a deletion, not configuration (which is what hidden files are), and not a script that a hook runs.
     ordinary: bool,
 }
 
-fn edit(FileChange { path, change }: &FileChange, folder: &Path) -> Edit {
+fn edit(FileChange { path, change }: &FileChange, Launch { folder, folder_config, .. }: &Launch) -> Edit {
     let real = real_path(&folder.join(path));
     let target = real.as_deref().unwrap_or(path);
     let mut shown = target.strip_prefix(folder).unwrap_or(target).display().to_string();
-    let ordinary =
-        real.is_some() && !matches!(change, Change::Delete(_)) && !shown.split('/').any(|name| name.starts_with('.'));
+    let runs_by_itself = folder_config.files.keys().any(|file| real_path(&folder.join(file)) == real);
+    let ordinary = real.is_some()
+        && !runs_by_itself
+        && !matches!(change, Change::Delete(_))
+        && !shown.split('/').any(|name| name.starts_with('.'));
     let before = match fs::metadata(target) {
         Ok(file) if file.is_file() && file.len() <= DIFF_LIMIT_BYTES => {
             String::from_utf8_lossy(&fs::read(target).unwrap_or_default()).into()
@@ -72,7 +75,7 @@ fn edit(FileChange { path, change }: &FileChange, folder: &Path) -> Edit {
     Edit { html: heading(&vault::nfc(&shown)) + &diff, shown, ordinary }
 }
 
-pub fn card(Request { id, reason, subject, always, loose }: Request, folder: &Path) -> Card {
+pub fn card(Request { id, reason, subject, always, loose }: Request, launch: &Launch) -> Card {
     let (mut exact, mut questions, mut everyday_edit) = (Vec::new(), Vec::new(), false);
     let plan = if let Subject::Plan(plan) = &subject { Some(plan.clone()) } else { None };
     let (kind, summary, html) = match subject {
@@ -82,7 +85,7 @@ pub fn card(Request { id, reason, subject, always, loose }: Request, folder: &Pa
             (AskKind::Command, command, html)
         }
         Subject::Edit(changes) => {
-            let edits: Vec<Edit> = changes.iter().map(|change| edit(change, folder)).collect();
+            let edits: Vec<Edit> = changes.iter().map(|change| edit(change, launch)).collect();
             if !edits.is_empty() && edits.iter().all(|edit| edit.ordinary) {
                 exact.extend(edits.iter().map(|edit| Grant::EditFile(edit.shown.clone())));
                 everyday_edit = edits.iter().all(|edit| !edit.shown.starts_with('/'));
@@ -143,7 +146,7 @@ mod tests {
                 Subject::Edit(vec![FileChange { path: folder.join(path), change: Change::Write("x".into()) }]);
             card(
                 Request { id: "1".into(), reason: String::new(), subject, always: Always::Exactly, loose: false },
-                &folder,
+                &Launch { folder: folder.clone(), ..Launch::default() },
             )
         };
         assert!(write("new/note.md").everyday_edit);

@@ -10,6 +10,8 @@ pub enum Problem {
     LoggedOut(Agent),
     /// The worker did not start or did not stay; with the system's or the CLI's last words.
     Crashed(Agent, String),
+    /// The worker started and never became ready.
+    Hung(Agent),
     BadConfig(String),
     FolderMissing,
     /// The plan's usage limit, and when it resets.
@@ -25,6 +27,7 @@ impl Problem {
             Self::AgentMissing(agent) => lang.agent_missing(&agent.name()),
             Self::LoggedOut(agent) => lang.logged_out(&agent.name()),
             Self::Crashed(agent, _) => lang.crashed(&agent.name()),
+            Self::Hung(agent) => lang.hung(&agent.name()),
             Self::BadConfig(_) => lang.bad_config().into(),
             Self::FolderMissing => lang.folder_missing().into(),
             Self::Limit(_) => lang.limit_reached().into(),
@@ -39,7 +42,7 @@ impl Problem {
             Self::AgentMissing(Agent::Codex) => lang.fix_install(&"npm i -g @openai/codex", &"codex"),
             Self::LoggedOut(Agent::Claude) => lang.fix_login(&"claude auth login"),
             Self::LoggedOut(Agent::Codex) => lang.fix_login(&"codex login"),
-            Self::Crashed(agent, _) => lang.fix_crash(&agent.key()),
+            Self::Crashed(agent, _) | Self::Hung(agent) => lang.fix_crash(&agent.key()),
             Self::BadConfig(_) => lang.fix_config().into(),
             Self::FolderMissing => lang.fix_folder().into(),
             Self::Limit(_) | Self::Failed(_) | Self::HostStopped => lang.nothing_lost().into(),
@@ -49,7 +52,7 @@ impl Problem {
     pub fn detail(&self) -> &str {
         match self {
             Self::Crashed(_, detail) | Self::BadConfig(detail) | Self::Failed(detail) => detail,
-            Self::AgentMissing(_) | Self::LoggedOut(_) | Self::FolderMissing | Self::Limit(_) | Self::HostStopped => "",
+            _ => "",
         }
     }
 

@@ -8,6 +8,7 @@ pub type Resolve<'a> = &'a dyn Fn(&str) -> Option<String>;
 
 /// How many words back from its extension a path may begin.
 const WORDS: usize = 8;
+const PATH_BYTES: usize = 512;
 
 pub fn chip(label: &str, path: &str) -> String {
     format!(
@@ -30,7 +31,8 @@ fn extension_ends(text: &str) -> impl Iterator<Item = usize> {
 fn mentions(text: &str, resolve: Resolve) -> Vec<(Range<usize>, String)> {
     let mut found: Vec<(Range<usize>, String)> = Vec::new();
     for end in extension_ends(text) {
-        let floor = found.last().map_or(0, |(range, _)| range.end);
+        let floor =
+            found.last().map_or(0, |(range, _)| range.end).max(text.ceil_char_boundary(end.saturating_sub(PATH_BYTES)));
         let breaks = text[floor..end].rmatch_indices([' ', '(', '"', '\'', '“', '‘', '「', ':', '@']);
         let starts = breaks.map(|(at, mark)| floor + at + mark.len()).chain([floor]).take(WORDS);
         let longest = starts.filter_map(|start| Some((start..end, resolve(&text[start..end])?))).last();

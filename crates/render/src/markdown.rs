@@ -158,12 +158,15 @@ impl Stream {
         self.sent.truncate(keep);
         self.sent.extend(fresh.into_iter().skip(same));
 
-        // The last block can still join the one before it, as a list item or a table row does.
-        if let [earlier @ .., open, _] = &lines[..]
-            && !tail.contains('\r')
-        {
-            self.settled.extend(tail.split_inclusive('\n').take(open - 1));
-            self.settled_blocks += earlier.len();
+        // The last block can still join the one before it, as a list item does, until its first line is complete.
+        let complete_lines = tail.matches('\n').count();
+        let after_code = self.sent.iter().nth_back(1).is_some_and(|html| html.starts_with("<div class=\"code\">"));
+        let open = lines
+            .len()
+            .saturating_sub(if after_code || lines.last().is_some_and(|line| *line <= complete_lines) { 1 } else { 2 });
+        if open > 0 && !tail.contains('\r') {
+            self.settled.extend(tail.split_inclusive('\n').take(lines[open] - 1));
+            self.settled_blocks += open;
         }
         (keep, self.sent[keep..].to_vec())
     }

@@ -6,7 +6,7 @@ INSERT INTO asks VALUES ('a1', 's1', '"command"', 'ls', '{"Answered":"Always"}')
 INSERT INTO tool_calls VALUES ('s1', 't1', 4, '"Edit"', '"Done"', 1, 3, '["/v/a.md"]', 'a.md', 'written');
 INSERT INTO sessions VALUES ('s1', '{"id":"s1","bot":"b1","folder":"2. Projects/회계","name":"첫 질문",
   "settings":{"agent":"codex","mode":"read-only","model":"m","effort":"low"},"vendor_id":"v","briefed":"ab","needs_recap":false,
-  "spoken_to":1,"updated":2,"last":23,"prompt":1,"notable":2,"read":2,"open_problem":20,"outcome":"error","in_turn":false,
+  "spoken_to":1,"updated":2,"last":24,"prompt":1,"notable":2,"read":2,"open_problem":20,"outcome":"error","in_turn":false,
   "preview":"답","context_percent":12,"queue":[{"message":{"id":"m2","text":"x","attachments":[]},"waiting":"Held"},
   {"message":{"id":"m3","text":"y","attachments":[]},"waiting":{"Until":5}},{"message":{"id":"m4","text":"z","attachments":[]},"waiting":"Turn"}]}');
 INSERT INTO items SELECT 's1', key + 1, 0, 1, 1, value FROM json_each('[
@@ -32,5 +32,6 @@ INSERT INTO items SELECT 's1', key + 1, 0, 1, 1, value FROM json_each('[
   {"Problem":["HostStopped","Continue"]},
   {"Note":"Stopped"},
   {"Note":"Compacted"},
-  {"Note":"Restarted"}
+  {"Note":"Restarted"},
+  {"Problem":[{"Hung":"claude"},"Release"]}
 ]');

@@ -13,7 +13,7 @@ fn format_1_opens_whole() {
     let session = store.sessions().unwrap().remove(0);
     assert_eq!((session.name.as_str(), session.settings.mode, session.queue.len()), ("첫 질문", Mode::ReadOnly, 3));
     let items = store.items_before(&session.id, 0, u32::MAX, 100).unwrap();
-    assert_eq!((items.len(), &items[21].body), (23, &Body::Answer("답".into())));
+    assert_eq!((items.len(), &items[22].body), (24, &Body::Answer("답".into())));
     assert_eq!(store.tool_calls(&session.id, 4).unwrap()[0].output_bytes, 7);
     assert_eq!(store.grants(&session.bot).unwrap().len(), 3);
     assert_eq!(store.settlement(&"a1".parse().unwrap()), Ok(Some(Settlement::Answered(Verdict::Always))));

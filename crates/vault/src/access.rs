@@ -53,7 +53,12 @@ impl Vault {
 
     pub fn check_present(&self) -> Reply<()> {
         let mut entries = self.dir()?.entries().map_err(|error| Refusal::io(&self.root, error))?;
-        entries.next().map(drop).ok_or_else(|| self.missing())
+        // Finder leaves hidden files even in an empty mount point.
+        let counts = |name: std::ffi::OsString| name == MARKER || !name.as_encoded_bytes().starts_with(b".");
+        entries
+            .any(|entry| entry.is_ok_and(|entry| counts(entry.file_name())))
+            .then_some(())
+            .ok_or_else(|| self.missing())
     }
 
     pub fn list(&self, folder: &str) -> Reply<Vec<String>> {

@@ -1,14 +1,16 @@
 //! The vault's folders and the names in them, in memory.
 
-use crate::{join, nfc};
-use protocol::{Millis, parent_path};
+use crate::join;
+use protocol::Millis;
 use std::{
     collections::BTreeMap,
     fs::{self, Metadata},
+    ops::Bound,
     os::unix::fs::MetadataExt,
     path::Path,
     time::UNIX_EPOCH,
 };
+use unicode_normalization::UnicodeNormalization;
 
 /// Tools fill these with more folders than a person ever makes.
 const DEPENDENCY_FOLDERS: [&str; 3] = ["node_modules", "__pycache__", "site-packages"];
@@ -76,8 +78,21 @@ impl Index {
         from.filter(|(other, _)| !other.is_empty()).map(|(other, info)| (other.as_str(), info))
     }
 
-    pub fn children<'a>(&'a self, path: &'a str) -> impl Iterator<Item = &'a str> {
-        self.below(path).map(|(other, _)| other).filter(move |other| parent_path(other) == path)
+    /// Steps over each child's own subtree, so its cost follows the number of children.
+    pub fn children(&self, path: &str) -> impl Iterator<Item = &str> + use<'_> {
+        let prefix = join(path, "");
+        let mut from = Bound::Excluded(prefix.clone());
+        std::iter::from_fn(move || {
+            loop {
+                let (next, _) = self.0.range((from.clone(), Bound::Unbounded)).next()?;
+                let Some((child, _)) = next.strip_prefix(&prefix)?.split_once('/') else {
+                    from = Bound::Excluded(next.clone());
+                    return Some(next.as_str());
+                };
+                // `0` is the character after `/`.
+                from = Bound::Included(format!("{prefix}{child}0"));
+            }
+        })
     }
 
     /// When anything under `path` last changed.
@@ -92,9 +107,14 @@ impl Index {
             if self.0.contains_key(&exact) {
                 return Some(exact);
             }
-            let wanted = nfc(name);
-            let same = |other: &&str| *other == name || !name.is_ascii() && !other.is_ascii() && nfc(other) == wanted;
-            let found = self.get(&folder)?.names().chain(self.children(&folder).map(protocol::file_name)).find(same)?;
+            let mut files = self.get(&folder)?.names();
+            // Only a name with more than ASCII in it has another spelling.
+            let found = if name.is_ascii() {
+                files.find(|other| *other == name)?
+            } else {
+                let mut names = files.chain(self.children(&folder).map(protocol::file_name));
+                names.find(|other| other.nfc().eq(name.nfc()))?
+            };
             Some(join(&folder, found))
         })
     }
@@ -108,5 +128,18 @@ impl Index {
         for other in doomed.iter().map(String::as_str).chain([path]) {
             self.0.remove(other);
         }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn children_are_found_around_each_others_subtrees() {
+        let paths = ["", "a", "a b", "a b/c", "a/x", "a/x/y", "a/x0", "a0", "b"];
+        let index = Index(paths.map(|path| (path.into(), FolderInfo::default())).into());
+        assert_eq!(index.children("").collect::<Vec<_>>(), ["a", "a b", "a0", "b"]);
+        assert_eq!(index.children("a").collect::<Vec<_>>(), ["a/x", "a/x0"]);
     }
 }

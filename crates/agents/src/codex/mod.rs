@@ -42,7 +42,7 @@ pub struct Codex {
 impl Codex {
     pub fn new(launch: Launch) -> Self {
         let briefing_due = launch.resume.is_some() && launch.briefed != launch.briefing_hash();
-        let hook_trust = (!launch.loads_folder() || launch.folder_config.is_none()).then_some(Value::Null);
+        let hook_trust = (!launch.loads_folder() || launch.folder_config.files.is_empty()).then_some(Value::Null);
         Self { briefing_due, hook_trust, launch, ..Self::default() }
     }
 

@@ -28,6 +28,7 @@ const BOOKKEEPING: [&str; 12] = [
 pub struct Pending {
     id: Value,
     kind: Kind,
+    from_subagent: bool,
 }
 
 enum Kind {
@@ -98,7 +99,8 @@ impl Codex {
             Subject::Command { command, options } if !command.is_empty() && options.is_empty() => Always::Exactly,
             _ => Always::Never,
         };
-        self.requests.insert(id.to_string(), Pending { id: id.clone(), kind });
+        self.requests
+            .insert(id.to_string(), Pending { id: id.clone(), kind, from_subagent: params["threadId"] != self.thread });
         out.emit(Event::Ask(Request {
             id: id.to_string(),
             reason: params.string("reason"),
@@ -109,15 +111,16 @@ impl Codex {
         true
     }
 
-    pub(super) fn decide(&mut self, Pending { id, kind }: Pending, verdict: &Verdict, out: &mut Output) {
+    pub(super) fn decide(&mut self, Pending { id, kind, from_subagent }: Pending, verdict: &Verdict, out: &mut Output) {
         let (allowed, reason, answers) = match verdict {
             Verdict::Allow | Verdict::Always => (true, "", &[][..]),
             Verdict::Deny(reason) => (false, reason.as_str(), &[][..]),
             Verdict::Answers(answers) => (true, "", &answers[..]),
         };
-        // A refusal cannot carry words, so they join the turn as a message, ahead of it.
+        // A refusal cannot carry words, so they go ahead of it as a message. A subagent hears them from its parent.
         if !reason.is_empty() {
-            self.start_turn(vec![json!({"type": "text", "text": format!("The user declined this: {reason}")})], out);
+            let what = if from_subagent { "a request from your subagent" } else { "this" };
+            self.start_turn(vec![json!({"type": "text", "text": format!("The user declined {what}: {reason}")})], out);
         }
         let decision = if allowed { "accept" } else { "decline" };
         let result = match kind {

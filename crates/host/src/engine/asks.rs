@@ -4,7 +4,7 @@ use super::{Core, session::Desk};
 use crate::cards::Card;
 use agents::Command;
 use protocol::{
-    Ask, AskId, AskKind, Body, BotId, Choices, CommandId, Grant, Message, Mode, Refusal, Reply, Settlement, Verdict,
+    Ask, AskId, AskKind, Body, BotId, CommandId, Grant, Message, Mode, Refusal, Reply, Settlement, Verdict,
 };
 use text::{Lang, first_line};
 
@@ -130,7 +130,7 @@ impl Core {
             ask.always.iter().try_for_each(|grant| desk.grant(grant))?;
         }
         if ask.kind == AskKind::Plan && verdict == Verdict::Allow && desk.session.record.settings.mode == Mode::Plan {
-            desk.configure(&Choices { mode: Some(Mode::Ask), ..Choices::default() })?;
+            desk.leave_plan_mode(!loose);
         }
         desk.settle_ask(id, Settlement::Answered(verdict.clone()))?;
         if !loose {

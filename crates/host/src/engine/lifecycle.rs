@@ -57,7 +57,7 @@ impl Core {
     fn close_leftover_turns(&mut self) -> Reply<()> {
         let unfinished = self.shared.store.sessions_with_open_work()?;
         self.each_desk(
-            |session| session.record.in_turn || unfinished.contains(&session.record.id),
+            |Session { record, .. }| record.in_turn || !record.queue.is_empty() || unfinished.contains(&record.id),
             |mut desk| desk.abandon(),
         )?;
         self.settle()

@@ -2,8 +2,8 @@
 
 use super::{Core, session::Session};
 use protocol::{
-    Agent, AgentView, Body, BotId, Conversation, Focus, Host, Item, Model, Panel, Queued, Refusal, Reply, SessionId,
-    Standing, State, Suggestion, Update,
+    Agent, AgentView, Body, BotId, Conversation, Focus, Host, Item, Model, Panel, Queued, Refusal, Remedy, Reply,
+    SessionId, Standing, State, Suggestion, Update,
 };
 use std::{fmt, str::FromStr, sync::LazyLock};
 use text::Lang;
@@ -196,16 +196,19 @@ impl Core {
     }
 
     pub fn standing(&self, id: &SessionId, lang: Lang) -> Reply<Standing> {
-        let record = &self.session(id)?.record;
+        let session = self.session(id)?;
+        let record = &session.record;
         let mut standing = Standing { session: id.clone(), state: self.state(id)?, text: String::new(), problem: None };
         // While a message waits, what came before it is not its answer.
-        let after =
-            if record.queue.is_empty() { record.prompt } else { record.open_problem.map_or(u32::MAX, |n| n - 1) };
+        let after = if session.has_message_due(self.shared.now) { u32::MAX } else { record.prompt };
         for item in self.page(id, 0, u32::MAX, Some(CATCH_UP))?.items.into_iter().filter(|item| item.n > after) {
             match item.body {
                 Body::Answer(text) if !text.is_empty() => standing.text = text,
-                Body::Problem(problem, _) if record.open_problem == Some(item.n) => {
-                    standing.problem = Some(problem.describe(lang))
+                Body::Problem(problem, remedy) if record.open_problem == Some(item.n) => {
+                    standing.problem = Some(problem.describe(lang));
+                    if remedy == Remedy::Release {
+                        standing.text.clear();
+                    }
                 }
                 _ => {}
             }

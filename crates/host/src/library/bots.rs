@@ -28,21 +28,28 @@ impl Memory {
     pub fn of(vault: &Vault) -> Self {
         Self { vault: vault.root().into(), list: String::new(), identities: BTreeMap::new() }
     }
+
+    /// Sync clients remove or empty a file for a moment while they replace it; that must not stop every bot.
+    fn or_remembered<'a>(&'a self, list: &'a str) -> &'a str {
+        if list.is_empty() { &self.list } else { list }
+    }
 }
 
 impl Library {
-    fn list_text(&self) -> Reply<String> {
-        Ok(formats::decode(&self.vault.read(bot_list::PATH, LIMIT_BYTES)?.unwrap_or_default()).into())
+    fn list_text(&self, memory: &Memory) -> Reply<String> {
+        Ok(memory
+            .or_remembered(&formats::decode(&self.vault.read(bot_list::PATH, LIMIT_BYTES)?.unwrap_or_default()))
+            .into())
     }
 
-    fn put(&self, entry: &Entry) -> Reply<()> {
+    fn put(&self, memory: &Memory, entry: &Entry) -> Reply<()> {
         self.vault.ensure_folder(MARKER)?;
-        self.vault.edit(bot_list::PATH, |text| bot_list::put(text, entry))
+        self.vault.edit(bot_list::PATH, |text| bot_list::put(memory.or_remembered(text), entry))
     }
 
     /// Reads the list, and follows any bot whose folder was moved or renamed.
     pub(super) fn read_bots(&self, memory: &mut Memory) -> Reply<()> {
-        let entries = bot_list::parse(&self.list_text()?)?;
+        let entries = bot_list::parse(&self.list_text(memory)?)?;
         memory.identities.retain(|id, _| entries.iter().any(|entry| entry.id == *id));
         for entry in &entries {
             let located = self.vault.locate_folder(&entry.path);
@@ -55,10 +62,10 @@ impl Library {
                 && let Some((path, _)) = index.below("").find(|(_, info)| info.identity == Some(*identity))
                 && !entries.iter().any(|other| other.path == path)
             {
-                self.put(&Entry { path: path.into(), ..entry.clone() })?;
+                self.put(memory, &Entry { path: path.into(), ..entry.clone() })?;
             }
         }
-        let text = self.list_text()?;
+        let text = self.list_text(memory)?;
         bot_list::parse(&text).map(|_| memory.list = text)
     }
 
@@ -78,8 +85,8 @@ impl Library {
     }
 
     /// Adds what is missing of the harness and lists the bot as active. A folder with no entry gets `new_id`.
-    pub fn start(&self, folder: &str, new_id: BotId, limit: usize, lang: Lang) -> Reply<BotId> {
-        let entries = bot_list::parse(&self.list_text()?)?;
+    pub fn start(&self, memory: &Memory, folder: &str, new_id: BotId, limit: usize, lang: Lang) -> Reply<BotId> {
+        let entries = bot_list::parse(&self.list_text(memory)?)?;
         let known =
             entries.iter().find(|entry| self.vault.locate_folder(&entry.path).is_ok_and(|found| found == folder));
         let active = entries.iter().filter(|entry| entry.active);
@@ -105,12 +112,12 @@ impl Library {
             active: true,
             ..known.cloned().unwrap_or(Entry { id: new_id, path: folder.into(), colour, active: true })
         };
-        self.put(&entry).map(|()| entry.id)
+        self.put(memory, &entry).map(|()| entry.id)
     }
 
-    pub fn stop(&self, bot: &BotId) -> Reply<()> {
+    pub fn stop(&self, memory: &Memory, bot: &BotId) -> Reply<()> {
         self.vault.check_present()?;
-        let entry = bot_list::parse(&self.list_text()?)?.into_iter().find(|entry| entry.id == *bot);
-        self.put(&Entry { active: false, ..entry.ok_or_else(|| Refusal::NotStarted(bot.to_string()))? })
+        let entry = bot_list::parse(&self.list_text(memory)?)?.into_iter().find(|entry| entry.id == *bot);
+        self.put(memory, &Entry { active: false, ..entry.ok_or_else(|| Refusal::NotStarted(bot.to_string()))? })
     }
 }

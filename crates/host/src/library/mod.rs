@@ -68,18 +68,18 @@ impl Library {
     }
 
     pub async fn refresh(self: &Arc<Self>) -> Reply<()> {
-        self.change(|_| Ok(())).await
+        self.change(|_, _| Ok(())).await
     }
 
     /// Makes one change to the vault at a time, then reads it again and tells the engine.
     pub async fn change<T: Send + 'static>(
         self: &Arc<Self>,
-        change: impl FnOnce(&Self) -> Reply<T> + Send + 'static,
+        change: impl FnOnce(&Self, &Memory) -> Reply<T> + Send + 'static,
     ) -> Reply<T> {
         let mut memory = self.memory.lock().await;
         let (library, mut next) = (self.clone(), memory.clone());
         let (changed, survey, next) =
-            blocking(move || Ok((change(&library)?, library.survey(&mut next), next))).await?;
+            blocking(move || Ok((change(&library, &next)?, library.survey(&mut next), next))).await?;
         memory.clone_from(&next);
         self.engine
             .run(move |core| core.store().set_memo(MEMORY_KEY, &next).and_then(|()| core.apply_survey(survey)))

@@ -62,14 +62,15 @@ impl Bots for Host {
         let (former, limit) =
             self.engine.run(move |core| Ok((core.former_bot_at(&known), core.active_bot_limit()))).await?;
         let id = former.unwrap_or_else(|| BotId::from_random(rand::random()));
-        self.bot(self.library()?.change(move |library| library.start(&folder, id, limit, lang)).await?).await
+        self.bot(self.library()?.change(move |library, memory| library.start(memory, &folder, id, limit, lang)).await?)
+            .await
     }
 
     async fn stop_bot(&self, bot: BotId) -> Reply<Bot> {
         if bot.is_orchestrator() {
             return Err(Refusal::OrchestratorStays);
         }
-        self.bot(self.library()?.change(move |library| library.stop(&bot).map(|()| bot)).await?).await
+        self.bot(self.library()?.change(move |library, memory| library.stop(memory, &bot).map(|()| bot)).await?).await
     }
 
     async fn review(&self, bot: BotId) -> Reply<Review> {

@@ -17,6 +17,11 @@ impl Sessions for Host {
 
     async fn send(&self, mut outgoing: Outgoing) -> Reply<SessionId> {
         if !outgoing.message.attachments.is_empty() {
+            // The agent may have moved the files since a first try was taken.
+            let id = outgoing.message.id.clone();
+            if let Some(session) = self.engine.run(move |core| core.store().command(&id)).await? {
+                return Ok(session);
+            }
             let (library, typed) = (self.library()?, outgoing.message.attachments);
             outgoing.message.attachments =
                 blocking(move || typed.iter().map(|path| library.vault.locate(path)).collect()).await?;

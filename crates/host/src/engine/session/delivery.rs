@@ -6,14 +6,15 @@ use super::{
 };
 use crate::blocking;
 use agents::{Command, Launch, Prompt, Worker};
-use protocol::{Body, Grant, Message, Problem, Refusal, Reply, Settlement, image_type};
+use protocol::{Body, Grant, Message, Mode, Problem, Refusal, Reply, Settlement, image_type};
 
 const RECAP_ITEMS: u32 = 40;
 const RECAP_BYTES: usize = 24 * 1024;
 
 impl Desk<'_> {
+    /// It may replace the worker, so not one that has an open card or background work.
     pub(in crate::engine) fn warm(&mut self) {
-        self.session.wants_worker = !self.session.is_in_turn();
+        self.session.wants_worker = !self.session.has_live_worker() || self.session.idle_since(self.shared).is_some();
     }
 
     /// Takes the next step towards delivering a message, if there is one to take.
@@ -83,13 +84,14 @@ impl Desk<'_> {
             shared.installed = installed_agents(&config);
             shared.config = config;
         }
-        shared.note_folder_config(&record.bot, launch.folder_config.as_ref());
+        let folder_config = launch.folder_config.hash();
+        shared.note_folder_config(&record.bot, folder_config.as_ref());
         let rule = |grant| if let Grant::Rule(rule) = grant { Some(rule) } else { None };
         Ok(Launch {
             settings: record.settings.clone(),
             resume: record.vendor_id.clone(),
             briefed: record.briefed.clone(),
-            trusted: shared.trusts(&record.bot, launch.folder_config.as_ref())?,
+            trusted: shared.trusts(&record.bot, folder_config.as_ref())?,
             rules: shared.store.grants(&record.bot)?.into_iter().filter_map(rule).collect(),
             ..launch
         })
@@ -103,11 +105,12 @@ impl Desk<'_> {
         };
         let id = self.session.record.id.clone();
         tracing::info!(session = %id, agent = agent.key(), pid = process.footprint.pid, trusted = launch.trusted, "worker started");
-        tokio::spawn(events::forward(self.shared.engine.clone(), id, mark.clone(), launch.folder.clone(), events));
+        tokio::spawn(events::forward(self.shared.engine.clone(), id, mark.clone(), launch.clone(), events));
         self.shared.store.add_worker(&mark, &process.footprint)?;
+        let started = self.shared.now;
         let (outbox, ready, ending, busy, background) = Default::default();
         self.session.worker =
-            Some(Attached { process, launch, outbox, ready, ending, busy, background, last_used: self.shared.now });
+            Some(Attached { process, launch, outbox, ready, ending, busy, background, started, last_used: started });
         Ok(())
     }
 
@@ -130,14 +133,28 @@ impl Desk<'_> {
         self.shared.store.add_grant(&self.session.record.bot, grant)
     }
 
-    /// Reacts to a change in the bot: stopped, removed, or no longer trusted.
+    /// A worker that was waiting for the approval switches by itself, and so can stay.
+    pub(in crate::engine) fn leave_plan_mode(&mut self, worker_knows: bool) {
+        self.session.record.settings.mode = Mode::Ask;
+        if let Some(worker) = self.session.worker.as_mut().filter(|_| worker_knows) {
+            worker.launch.settings.mode = Mode::Ask;
+            // It was started without them.
+            worker.launch.rules.clear();
+        }
+    }
+
+    /// Reacts to a change in the bot: stopped, removed, moved, or no longer trusted.
     pub(in crate::engine) fn follow_bot(&mut self) -> Reply<()> {
         let bot = &self.session.record.bot;
         let Some(placed) = self.shared.placed(bot).ok().filter(|placed| placed.entry.active) else {
             return self.stop();
         };
-        let lost_trust = self.session.live_worker().is_some_and(|worker| worker.launch.trusted)
-            && !self.shared.trusts(bot, placed.config.as_ref())?;
+        let Some(Attached { launch, .. }) = self.session.live_worker() else { return Ok(()) };
+        // Left running, the agent would make the old folder again.
+        if self.shared.home_of(bot).is_none_or(|(_, folder)| folder != launch.folder) {
+            return self.fail(Problem::FolderMissing);
+        }
+        let lost_trust = launch.trusted && !self.shared.trusts(bot, placed.config.as_ref())?;
         if lost_trust && self.session.idle_since(self.shared).is_some() { self.end_worker(false) } else { Ok(()) }
     }
 
@@ -152,7 +169,7 @@ impl Desk<'_> {
         self.begin_turn();
         let n = self.append(None, Body::User(message))?;
         let record = &mut self.session.record;
-        (record.prompt, record.needs_recap) = (n, false);
+        record.prompt = n;
         // A person's own message is not news to them.
         record.read = if record.notable <= record.read { n } else { record.read };
         self.session.tell(Command::Send(prompt));

@@ -10,9 +10,9 @@ use crate::{
     },
     now,
 };
-use agents::{Ending, Event, Step};
-use protocol::{Activity, Body, Note, Problem, Reply, SessionId};
-use std::path::PathBuf;
+use agents::{Command, Ending, Event, Launch, Step};
+use protocol::{Activity, Body, Note, Problem, Reply, SessionId, Verdict};
+use std::sync::Arc;
 use tokio::sync::mpsc;
 
 const BATCH: usize = 256;
@@ -22,24 +22,20 @@ const SECRET_MIN_BYTES: usize = 12;
 enum Report {
     Event(Event),
     Card(Card),
+    /// A request that no card could be made of.
+    Unshowable(String),
 }
 
 /// Carries a worker's events to the engine, in order, until its last.
-pub async fn forward(
-    engine: Engine,
-    id: SessionId,
-    mark: String,
-    folder: PathBuf,
-    mut events: mpsc::Receiver<Event>,
-) -> Reply<()> {
-    let mut batch = Vec::new();
+pub async fn forward(engine: Engine, id: SessionId, mark: String, launch: Launch, mut events: mpsc::Receiver<Event>) {
+    let (launch, mut batch) = (Arc::new(launch), Vec::new());
     while events.recv_many(&mut batch, BATCH).await > 0 {
         let mut reports = Vec::new();
         for event in batch.drain(..) {
             reports.push(match event {
                 Event::Ask(request) => {
-                    let folder = folder.clone();
-                    Report::Card(blocking(move || Ok(card(request, &folder))).await?)
+                    let (launch, id) = (launch.clone(), request.id.clone());
+                    blocking(move || Ok(card(request, &launch))).await.map_or(Report::Unshowable(id), Report::Card)
                 }
                 event => Report::Event(event),
             });
@@ -48,7 +44,6 @@ pub async fn forward(
         // A failed transaction has already ended this worker.
         _ = engine.run(move |core| reports.into_iter().try_for_each(|report| core.on_report(&id, &mark, report))).await;
     }
-    Ok(())
 }
 
 impl Core {
@@ -79,6 +74,10 @@ impl Core {
         match report {
             Report::Event(event) => desk.on_event(event),
             Report::Card(card) => desk.raise(card),
+            Report::Unshowable(request) => {
+                desk.session.tell(Command::Answer { request, verdict: Verdict::Deny("It could not be shown.".into()) });
+                Ok(())
+            }
         }
     }
 }
@@ -99,6 +98,7 @@ impl Desk<'_> {
             }
             Event::TurnStarted(vendor_id) => {
                 (record.vendor_id, record.briefed) = (Some(vendor_id), worker.launch.briefing_hash());
+                record.needs_recap = false;
                 if self.session.turn.is_none() {
                     self.begin_turn();
                 }

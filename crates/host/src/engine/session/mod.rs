@@ -11,10 +11,13 @@ pub use preparation::installed_agents;
 
 use super::state::Shared;
 use agents::{Command, Launch, Worker};
-use protocol::{Activity, Conversation, Millis, Progress, Queued, Reply, State, Waiting};
+use protocol::{Activity, Conversation, Millis, Problem, Progress, Queued, Reply, State, Waiting};
 use store::SessionRecord;
 use transcript::{LiveAnswer, Transcript};
 use turn::Turn;
+
+/// Generous, since a CLI may first update itself or start MCP servers.
+const START_MILLIS: Millis = 90_000;
 
 pub struct Session {
     pub record: SessionRecord,
@@ -38,6 +41,7 @@ struct Attached {
     ending: bool,
     busy: bool,
     background: bool,
+    started: Millis,
     last_used: Millis,
 }
 
@@ -122,7 +126,7 @@ impl Session {
         self.turn.is_some() || self.live_worker().is_some_and(|worker| worker.busy)
     }
 
-    fn has_message_due(&self, now: Millis) -> bool {
+    pub fn has_message_due(&self, now: Millis) -> bool {
         self.record.queue.iter().any(|queued| is_due(queued, now))
     }
 
@@ -177,6 +181,11 @@ impl Session {
         Some(self.idle_since(shared)? + Millis::from(shared.config.limits.sleep_after_seconds) * 1000)
     }
 
+    /// When a worker that has still not said that it is ready counts as hung.
+    fn start_deadline(&self) -> Option<Millis> {
+        self.live_worker().filter(|worker| !worker.ready).map(|worker| worker.started + START_MILLIS)
+    }
+
     /// When it next needs attention without any event.
     pub(super) fn deadline(&self, shared: &Shared) -> Option<Millis> {
         let scheduled = self
@@ -188,6 +197,7 @@ impl Session {
             self.turn.as_ref().and_then(|turn| turn.interruption.as_ref()).map(|interruption| interruption.deadline);
         scheduled
             .chain(give_up)
+            .chain(self.start_deadline())
             .chain(self.sleeps_at(shared))
             .chain(self.live_answer().map(|live| live.checkpoint_at))
             .min()
@@ -232,6 +242,9 @@ impl Desk<'_> {
             .filter(|queued| is_due(queued, now))
             .for_each(|queued| queued.waiting = Waiting::Turn);
         self.enforce_interruption()?;
+        if self.session.start_deadline().is_some_and(|at| at <= now) {
+            self.fail(Problem::Hung(self.session.record.settings.agent))?;
+        }
         if self.session.sleeps_at(self.shared).is_some_and(|at| at <= now) {
             self.end_worker(false)?;
         }

@@ -46,7 +46,7 @@ pub fn prepare(
             &folder,
             if bot.is_orchestrator() { ORCHESTRATOR } else { BOT }.into(),
         ),
-        folder_config: inspect(&folder, env::home_dir().as_deref()).hash(),
+        folder_config: inspect(&folder, env::home_dir().as_deref()),
         memory: data.memory(bot),
         private: data.private(),
         vault,

@@ -72,7 +72,8 @@ impl Desk<'_> {
                 self.session.tell(Command::Interrupt);
             }
         }
-        self.close_asks(&Settlement::Withdrawn)
+        // Otherwise the CLI withdraws the turn's own asks, and a subagent's must stay: it goes on working.
+        if final_stop { self.close_asks(&Settlement::Withdrawn) } else { Ok(()) }
     }
 
     pub(super) fn enforce_interruption(&mut self) -> Reply<()> {
