@@ -54,7 +54,7 @@ need_node() {
   has npm || missing "Node.js 20.19 or later is missing: install it from https://nodejs.org"
   if ! cmp -s "$root/end2end/package-lock.json" "$root/end2end/node_modules/.installed"; then
     step "installing npm packages"
-    (cd "$root/end2end" && npm ci --no-audit --no-fund >&2)
+    (cd "$root/end2end" && npm ci --ignore-scripts --no-audit --no-fund >&2)
     cp "$root/end2end/package-lock.json" "$root/end2end/node_modules/.installed"
   fi
   PATH=$root/end2end/node_modules/.bin:$PATH

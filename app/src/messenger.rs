@@ -8,7 +8,7 @@ use crate::{
     pairing::take_fragment,
     panel::panel,
     sheets::{Sheet, sheets},
-    state::{Ui, outbox, stream},
+    state::{Ui, navigation, outbox, stream},
     widgets::{all, live, text, when},
 };
 use leptos::{ev, prelude::*};
@@ -43,14 +43,12 @@ fn notices(ui: Ui) -> AnyView {
 
 pub fn messenger(ui: Ui, build: String) -> AnyView {
     stream::follow(ui, build);
+    navigation::follow_history(ui);
     Effect::new(move || {
         take_fragment();
         outbox::restore(ui);
         ui.clock.set(Some(now()));
         set_interval(move || ui.clock.set(Some(now())), Duration::from_secs(60));
-        window_event_listener(ev::popstate, move |_| {
-            ui.visit(window().location().pathname().ok().and_then(|path| Route::parse(&path)).unwrap_or(Route::Home));
-        });
     });
     Effect::new(move || {
         let waiting = ui.asks.read().len();

@@ -39,6 +39,7 @@ pub fn panel(ui: Ui) -> AnyView {
     let new_session = move || ui.go(Route::Chat(Focus { target: Target::New, ..ui.focus.get_untracked() }));
     let stop = move || ui.attempt(async move { api::stop_bot(ui.focus.get_untracked().bot).await.map(drop) });
     let sessions = move || match &ui.panel.read().sessions[..] {
+        [] if ui.conversation.read().is_none() => nothing(),
         [] => text("hint", lang.no_sessions_yet()),
         sessions => all(sessions.iter().map(|session| session_row(ui, session))),
     };

@@ -1,8 +1,8 @@
 // The real binary, with a cleared environment and a scratch home, vault and data directory.
-import { execFile, spawn, type ChildProcess } from 'node:child_process';
+import { execFile, execFileSync, spawn, type ChildProcess } from 'node:child_process';
 import { createHash, randomUUID } from 'node:crypto';
 import { once } from 'node:events';
-import { existsSync, mkdirSync, mkdtempSync, readdirSync, readFileSync, realpathSync, rmSync, writeFileSync } from 'node:fs';
+import { existsSync, mkdirSync, mkdtempSync, readdirSync, readFileSync, readlinkSync, realpathSync, rmSync, writeFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { createInterface } from 'node:readline';
 import { fileURLToPath } from 'node:url';
@@ -122,16 +122,18 @@ export class Host {
 
   /** The process ids of the workers that this host has started and that are still alive. */
   workers(): number[] {
-    return [...this.log().matchAll(/worker started.* pid=(\d+)/g)].map((match) => Number(match[1])).filter(isAlive);
+    const started = [...this.log().matchAll(/worker started.* pid=(\d+)/g)].map((match) => Number(match[1]));
+    return [...new Set(started)].filter((pid) => this.owns(pid));
   }
-}
 
-export function isAlive(pid: number): boolean {
-  try {
-    process.kill(pid, 0);
-    // A container may have no process that reaps orphans.
-    return process.platform !== 'linux' || !/\) Z /.test(readFileSync(`/proc/${pid}/stat`, 'utf8'));
-  } catch {
-    return false;
+  /** Whether `pid` is alive and works in this host's scratch folder. Ids are reused, so being alive is not enough. */
+  owns(pid: number): boolean {
+    try {
+      if (process.platform !== 'linux') return execFileSync('lsof', ['-a', '-d', 'cwd', '-Fn', '-p', `${pid}`], { encoding: 'utf8' }).includes(this.root);
+      const isThread = !readFileSync(`/proc/${pid}/status`, 'utf8').includes(`Tgid:\t${pid}\n`);
+      return !isThread && readlinkSync(`/proc/${pid}/cwd`).startsWith(this.root);
+    } catch {
+      return false;
+    }
   }
 }

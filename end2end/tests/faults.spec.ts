@@ -2,7 +2,6 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import { moves } from '../model/moves.ts';
 import { pair, PHONE, ready } from '../support/browser.ts';
-import { isAlive } from '../support/host.ts';
 import { Random } from '../support/random.ts';
 import { Wire } from '../support/wire.ts';
 import { answers, BOT, button, card, expect, idle, send, talk, test } from './fixtures.ts';
@@ -81,7 +80,7 @@ for (const agent of ['claude', 'codex']) {
     expect((await host.cli('log', session)).filter(({ role }) => role === 'user').map(({ text }) => text)).toEqual(sent);
     await idle(phone);
     await host.stop();
-    expect([...host.workers(), ...commands.filter(isAlive)]).toEqual([]);
+    expect([...host.workers(), ...commands.filter((pid) => host.owns(pid))]).toEqual([]);
     await phone.context().close();
     wire.close();
   });

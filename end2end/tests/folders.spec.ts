@@ -110,11 +110,11 @@ test('a new folder is made and started from a phone, in Korean', async ({ host, 
   await button(phone, '새 폴더').tap();
   for (const [name, refusal] of [['a/b', '폴더 이름으로 쓸 수 없어요'], ['health', '이미 있어요']]) {
     await phone.getByLabel('폴더 이름').fill(name);
-    await button(phone, '만들고 시작').tap();
+    await button(phone, '만들고 시작').click();
     await expect(phone.getByRole('dialog')).toContainText(refusal);
   }
   await phone.getByLabel('폴더 이름').fill(' 정원 ');
-  await button(phone, '만들고 시작').tap();
+  await button(phone, '만들고 시작').click();
   await expect(phone.locator('.who')).toHaveText('정원');
   expect(host.read('3. Area/정원/todo.md')).toContain('## 완료');
   expect(existsSync(join(host.vault, '3. Area/a'))).toBe(false);

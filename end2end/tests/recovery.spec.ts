@@ -2,7 +2,6 @@ import { execFileSync } from 'node:child_process';
 import { readFileSync, renameSync, rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { programOf, writeCodexHome } from '../support/agents.ts';
-import { isAlive } from '../support/host.ts';
 import { answers, BOT, button, card, expect, idle, onBothAgents, send, slowly, talk, test } from './fixtures.ts';
 
 const problem = (page) => page.locator('.problem').last();
@@ -56,7 +55,7 @@ onBothAgents(() => {
     await host.stop('SIGKILL');
     await expect(chat.getByRole('status')).toContainText('cannot be reached');
     await host.start();
-    expect([worker, command].filter(isAlive)).toEqual([]);
+    expect([worker, command].filter((pid) => host.owns(pid))).toEqual([]);
     await expect(problem(chat)).toContainText('the host stopped during this turn');
     await expect(button(problem(chat), 'Continue')).toBeVisible();
   });
@@ -113,11 +112,12 @@ onBothAgents(() => {
     });
   });
 
-  test('Stop settles, ends leftover commands, and the session goes on', async ({ chat, bot, model, move }) => {
+  test('Stop settles, ends leftover commands, and the session goes on', async ({ chat, host, bot, model, move }) => {
     const command = await longCommand(bot, model, move);
+    expect(host.owns(command)).toBe(true);
     await button(chat, 'Stop').click();
     await expect(talk(chat)).toContainText('Stopped');
-    await expect.poll(() => isAlive(command)).toBe(false);
+    await expect.poll(() => host.owns(command)).toBe(false);
     expect((await bot.say('next')).text).toBe('echo: next');
   });
 

@@ -1,7 +1,7 @@
 //! Compiles `frontend` to wasm, splits off its lazy chunks, and generates the JavaScript that loads it.
 
 use crate::{Outcome, files_in};
-use std::{env, fs, io::ErrorKind, path::Path, process::Command};
+use std::{env, fs, path::Path, process::Command};
 
 const TARGET: &str = "wasm32-unknown-unknown";
 
@@ -41,17 +41,13 @@ fn compile(root: &Path, out: &Path, release: bool) -> Outcome<Vec<u8>> {
     Ok(fs::read(target_dir.join(TARGET).join(folder).join("frontend.wasm"))?)
 }
 
-fn optimise(file: &Path) -> Outcome {
+/// The client works without it, and a distribution's copy may be too old for what rustc emits.
+fn optimise(file: &Path) {
     let features = ["--enable-bulk-memory", "--enable-nontrapping-float-to-int"];
-    match Command::new("wasm-opt").arg("-Oz").args(features).arg(file).arg("-o").arg(file).status() {
-        Ok(status) if status.success() => {}
-        Ok(status) => return Err(format!("wasm-opt failed: {status}").into()),
-        Err(error) if error.kind() == ErrorKind::NotFound => {
-            println!("cargo::warning=install binaryen (wasm-opt) for a smaller client")
-        }
-        Err(error) => return Err(error.into()),
+    let status = Command::new("wasm-opt").arg("-Oz").args(features).arg(file).arg("-o").arg(file).status();
+    if !status.is_ok_and(|status| status.success()) {
+        println!("cargo::warning=wasm-opt did not run; install a recent binaryen for a smaller client");
     }
-    Ok(())
 }
 
 pub fn build(root: &Path, out: &Path, site: &Path, release: bool) -> Outcome {
@@ -79,5 +75,6 @@ pub fn build(root: &Path, out: &Path, site: &Path, release: bool) -> Outcome {
     let modules = files_in(site)?
         .into_iter()
         .filter(|file| release && file.extension().is_some_and(|extension| extension == "wasm"));
-    modules.into_iter().try_for_each(|module| optimise(&module))
+    modules.for_each(|module| optimise(&module));
+    Ok(())
 }

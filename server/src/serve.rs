@@ -29,6 +29,12 @@ fn start_log(data: &DataDir) -> Result<(), Refusal> {
     std::fs::create_dir_all(data.logs()).map_err(|error| Refusal::io(data.logs(), error))?;
     let writer = files.build(data.logs()).map_err(|error| Refusal::io(data.logs(), error))?;
     tracing_subscriber::fmt().with_writer(writer).with_max_level(tracing::Level::INFO).init();
+    let report = std::panic::take_hook();
+    std::panic::set_hook(Box::new(move |panic| {
+        // Only where: the message may quote a person's text.
+        tracing::error!(at = ?panic.location(), "panic");
+        report(panic);
+    }));
     Ok(())
 }
 

@@ -3,10 +3,10 @@
 use super::{Composer, draft};
 use crate::{
     api::{self, Failure},
-    browser::{self, callback, encode, property},
-    widgets::{Icon, all, icon_button, live, text},
+    browser::{callback, encode, property},
+    widgets::{Icon, all, icon_button, live, nothing, text},
 };
-use leptos::prelude::*;
+use leptos::{ev, prelude::*};
 use protocol::{UPLOAD_LIMIT_BYTES, file_name};
 use web_sys::{DataTransfer, File, FileList, HtmlInputElement, XmlHttpRequest};
 
@@ -17,30 +17,24 @@ pub struct Attachments {
 }
 
 struct Upload {
-    id: protocol::CommandId,
+    request: StoredValue<XmlHttpRequest, LocalStorage>,
+    draft_key: String,
     name: String,
     percent: u32,
 }
 
-impl Attachments {
-    pub fn is_uploading(self) -> bool {
-        !self.uploads.read_untracked().is_empty()
-    }
-}
-
-/// The person may have moved to another conversation while it uploaded.
-fn add_to_draft(composer: Composer, key: &str, path: String) {
-    if composer.draft_key.try_get_value().is_some_and(|current| current == key) {
-        composer.attachments.paths.write().push(path);
-        draft::save(composer);
-    } else {
-        draft::attach_to(key, path);
-    }
+pub fn is_uploading(composer: Composer) -> bool {
+    composer
+        .attachments
+        .uploads
+        .read_untracked()
+        .iter()
+        .any(|upload| composer.draft_key.read_untracked() == upload.draft_key)
 }
 
 /// By `XMLHttpRequest`, because `fetch` reports no progress.
 fn upload(composer: Composer, file: &File) -> Option<()> {
-    let (ui, uploads, name, id) = (composer.ui, composer.attachments.uploads, file.name(), browser::new_command_id());
+    let (ui, uploads, name) = (composer.ui, composer.attachments.uploads, file.name());
     if file.size() > UPLOAD_LIMIT_BYTES as f64 {
         ui.tell(ui.lang.too_large(&name, &text::byte_size(UPLOAD_LIMIT_BYTES)));
         return None;
@@ -49,25 +43,26 @@ fn upload(composer: Composer, file: &File) -> Option<()> {
     request
         .open("POST", &format!("{}?bot={}&name={}", api::UPLOAD, ui.focus.read_untracked().bot, encode(&name)))
         .ok()?;
-    let (own, finished, key) = (id.clone(), request.clone(), composer.draft_key.get_value());
-    uploads.write().push(Upload { id: id.clone(), name, percent: 0 });
+    let (handle, finished, key) =
+        (StoredValue::new_local(request.clone()), request.clone(), composer.draft_key.get_untracked());
+    uploads.write().push(Upload { request: handle, draft_key: key.clone(), name, percent: 0 });
     request.upload().ok()?.set_onprogress(Some(&callback(move |event| {
         let [loaded, total] = ["loaded", "total"].map(|amount| property(&event, amount).as_f64().unwrap_or(0.0));
-        uploads.try_update(|uploads| {
-            uploads
-                .iter_mut()
-                .filter(|upload| upload.id == own)
-                .for_each(|upload| upload.percent = (100.0 * loaded / total) as u32)
-        });
+        let advance = |upload: &mut Upload| upload.percent = (100.0 * loaded / total) as u32;
+        uploads.try_update(|uploads| uploads.iter_mut().filter(|upload| upload.request == handle).for_each(advance));
     })));
     request.set_onloadend(Some(&callback(move |_| {
-        uploads.try_update(|uploads| uploads.retain(|upload| upload.id != id));
+        _ = uploads.try_update(|uploads| uploads.retain(|upload| upload.request != handle))
+    })));
+    let on_answer = callback(move |_| {
         let body = finished.response_text().ok().flatten().unwrap_or_default();
         match finished.status() {
-            Ok(200) => add_to_draft(composer, &key, body),
+            Ok(200) => draft::amend(composer, &key, |draft| draft.attachments.push(body)),
             _ => ui.tell(serde_json::from_str(&body).unwrap_or(Failure::Unreachable).explain(ui.lang)),
         }
-    })));
+    });
+    request.set_onload(Some(&on_answer));
+    request.set_onerror(Some(&on_answer));
     request.send_with_opt_blob(Some(file)).ok()
 }
 
@@ -113,18 +108,33 @@ pub fn pickers(composer: Composer) -> AnyView {
     .into_iter())
 }
 
+/// Anywhere on the page: a file dropped beside the composer would make the browser leave for it.
+pub fn take_drops(composer: Composer) {
+    Effect::new(move || {
+        let over = window_event_listener(ev::dragover, |event| event.prevent_default());
+        let drop = window_event_listener(ev::drop, move |event| receive(composer, &event, event.data_transfer()));
+        on_cleanup(move || [over, drop].into_iter().for_each(WindowListenerHandle::remove));
+    });
+}
+
 pub fn list(composer: Composer) -> AnyView {
     let Attachments { paths, uploads } = composer.attachments;
+    let chip = move |name: &str, progress: AnyView, remove: Box<dyn Fn()>| {
+        let remove = icon_button("tool", Icon::Close, composer.ui.lang.remove_attachment(), remove);
+        view! { <span class="attachment">{text("cut", name)}{progress}{remove}</span> }.into_any()
+    };
     let attached = move |path: &String| {
         let own = path.clone();
-        let remove = icon_button("tool", Icon::Close, composer.ui.lang.remove_attachment(), move || {
+        let remove = move || {
             paths.write().retain(|other| *other != own);
             draft::save(composer);
-        });
-        view! { <span class="attachment">{text("cut", file_name(path))}{remove}</span> }.into_any()
+        };
+        chip(file_name(path), nothing(), Box::new(remove))
     };
-    let uploading = |upload: &Upload| {
-        view! { <span class="attachment">{text("cut", upload.name.clone())}<progress max="100" value=upload.percent></progress></span> }.into_any()
+    let uploading = move |upload: &Upload| {
+        let (request, progress) = (upload.request, view! { <progress max="100" value=upload.percent></progress> });
+        chip(&upload.name, progress.into_any(), Box::new(move || _ = request.get_value().abort()))
     };
-    view! { <div class="chips">{live(move || all(paths.read().iter().map(attached).chain(uploads.read().iter().map(uploading))))}</div> }.into_any()
+    let here = move |upload: &&Upload| composer.draft_key.read() == upload.draft_key;
+    view! { <div class="chips">{live(move || all(paths.read().iter().map(attached).chain(uploads.read().iter().filter(here).map(uploading))))}</div> }.into_any()
 }

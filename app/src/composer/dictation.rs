@@ -1,6 +1,6 @@
 //! Dictation, where the browser has speech recognition. It fills the field and never sends.
 
-use super::Composer;
+use super::{Composer, draft};
 use crate::{
     browser::{callback, property},
     widgets::{Icon, icon_button, live, nothing},
@@ -22,13 +22,13 @@ fn listen(composer: Composer, listening: RwSignal<bool>) -> Option<JsValue> {
     let (ui, recogniser) = (composer.ui, Reflect::construct(&recogniser_class()?, &Array::new()).ok()?);
     let set = |name: &str, value: &JsValue| _ = Reflect::set(&recogniser, &name.into(), value);
     set("lang", &ui.lang.tag().into());
+    let key = composer.draft_key.get_untracked();
     let on_result = callback(move |event| {
         let best = |result: JsValue| property(&property(&result, "0"), "transcript").as_string();
         let heard: String = Array::from(&property(&event, "results")).into_iter().filter_map(best).collect();
-        if listening.try_get_untracked().is_some() {
-            composer.set_text(format!("{} {}", composer.text().trim_end(), heard.trim()).trim_start());
-            composer.changed();
-        }
+        draft::amend(composer, &key, |draft| {
+            draft.text = format!("{} {}", draft.text.trim_end(), heard.trim()).trim_start().into()
+        });
     });
     set("onresult", &on_result);
     set("onerror", &callback(move |_| ui.tell(ui.lang.dictation_failed().into())));

@@ -1,58 +1,86 @@
-//! Unsent text and attachments, kept in this browser for each session.
+//! Unsent text, attachments and choices, kept in this browser for each session.
 
 use super::Composer;
 use crate::{Route, browser};
 use leptos::prelude::*;
-use protocol::{Choices, Focus, Target};
+use protocol::{Choices, Millis};
+use serde::{Deserialize, Serialize};
 
-type Draft = (String, Vec<String>);
+#[derive(Default, PartialEq, Serialize, Deserialize)]
+pub struct Draft {
+    pub text: String,
+    pub attachments: Vec<String>,
+    pub choices: Choices,
+}
 
-fn key(Focus { bot, target }: Focus) -> String {
-    let target = if target == Target::Latest { Target::New } else { target };
-    format!("draft{}", Route::Chat(Focus { bot, target }).path())
+fn on_screen(composer: Composer) -> Draft {
+    Draft {
+        text: composer.text(),
+        attachments: composer.attachments.paths.get_untracked(),
+        choices: composer.choices.get_untracked(),
+    }
+}
+
+fn show(composer: Composer, draft: Draft) {
+    // Setting the text that it already has would move the caret and cancel a composition.
+    if composer.text() != draft.text {
+        composer.set_text(&draft.text);
+    }
+    composer.attachments.paths.set(draft.attachments);
+    composer.choices.set(draft.choices);
+    save(composer);
+}
+
+fn store(key: &str, draft: &Draft) {
+    if *draft == Draft::default() { browser::forget(key) } else { browser::save(key, draft) }
 }
 
 pub fn save(composer: Composer) {
-    let (key, draft) = (composer.draft_key.get_value(), (composer.text(), composer.attachments.paths.get_untracked()));
-    if draft == Draft::default() { browser::forget(&key) } else { browser::save(&key, &draft) }
+    store(&composer.draft_key.read_untracked(), &on_screen(composer));
 }
 
-pub fn attach_to(key: &str, path: String) {
-    let mut draft: Draft = browser::load(key).unwrap_or_default();
-    draft.1.push(path);
-    browser::save(key, &draft);
+/// Changes the draft under `key`, which the person may have left while an upload or a dictation went on.
+pub fn amend(composer: Composer, key: &str, change: impl FnOnce(&mut Draft)) {
+    let is_on_screen = composer.draft_key.try_read_untracked().is_some_and(|current| *current == key);
+    let mut draft = if is_on_screen { on_screen(composer) } else { browser::load(key).unwrap_or_default() };
+    change(&mut draft);
+    if is_on_screen { show(composer, draft) } else { store(key, &draft) }
 }
 
-/// Swaps drafts when the person opens another conversation. When the one on screen only becomes a session, what
-/// they have typed goes with it.
+/// Swaps drafts when the person opens another conversation. When the one on screen only turns out to be a session,
+/// or the page has just come alive, what they have typed goes with it.
 pub fn follow(composer: Composer) {
     let ui = composer.ui;
-    Effect::new(move |before: Option<u32>| {
-        let (visit, key) = (ui.visits.get(), key(ui.destination()));
-        let old_key = composer.draft_key.get_value();
-        if composer.textarea.get().is_none() || key == old_key {
+    Effect::new(move |before: Option<Millis>| {
+        let (visit, key) = (ui.visit.get(), format!("draft{}", Route::Chat(ui.focus.get()).path()));
+        let moved = before.is_some_and(|before| before != visit);
+        if composer.textarea.get().is_none() {
             return visit;
         }
-        composer.draft_key.set_value(key.clone());
-        let moved = before.is_some_and(|before| before != visit);
         if moved {
-            composer.choices.set(Choices::default());
+            composer.take_focus();
         }
-        if moved || composer.text().is_empty() && composer.attachments.paths.read_untracked().is_empty() {
-            let (text, attachments): Draft = browser::load(&key).unwrap_or_default();
-            composer.set_text(&text);
-            composer.attachments.paths.set(attachments);
-        } else {
+        let old_key = composer.draft_key.get_untracked();
+        if key == old_key {
+            return visit;
+        }
+        let mut draft: Draft = browser::load(&key).unwrap_or_default();
+        if !moved {
             browser::forget(&old_key);
-            let (saved, mut attachments): Draft = browser::load(&key).unwrap_or_default();
-            let typed = composer.text();
-            // A browser may restore the field itself after a reload.
-            if !typed.contains(&saved) {
-                composer.set_text(&format!("{saved}\n{typed}"));
+            let typed = on_screen(composer);
+            // A browser may restore the field by itself after a reload.
+            draft.text = if typed.text.contains(&draft.text) {
+                typed.text
+            } else {
+                format!("{}\n{}", draft.text, typed.text).trim_end_matches('\n').into()
+            };
+            draft.attachments.extend(typed.attachments);
+            if typed.choices != Choices::default() {
+                draft.choices = typed.choices;
             }
-            composer.attachments.paths.write().append(&mut attachments);
-            composer.changed();
         }
+        composer.draft_key.set(key);
+        show(composer, draft);
         visit
     });
 }

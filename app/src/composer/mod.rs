@@ -25,10 +25,12 @@ struct Composer {
     textarea: NodeRef<html::Textarea>,
     attachments: Attachments,
     suggestions: Suggestions,
-    /// What a session that does not exist yet will start with.
+    /// Those that the host has not confirmed. They go with the next message, so it can never overtake them.
     choices: RwSignal<Choices>,
     /// Where the text in the field is saved.
-    draft_key: StoredValue<String>,
+    draft_key: RwSignal<String>,
+    /// The page is giving the field the focus, and the person may only be looking.
+    focusing: StoredValue<bool>,
 }
 
 impl Composer {
@@ -56,13 +58,22 @@ impl Composer {
         draft::save(self);
     }
 
-    fn choices_to_send(self) -> Choices {
-        if self.ui.session.read_untracked().is_some() { Choices::default() } else { self.choices.get_untracked() }
+    /// Not on a touch screen, where the keyboard would cover the conversation.
+    fn take_focus(self) {
+        let textarea = self.textarea;
+        // A dialog that is closing still holds the focus.
+        request_animation_frame(move || {
+            if let Some(textarea) = textarea.try_get_untracked().flatten().filter(|_| !is_touch()) {
+                self.focusing.set_value(true);
+                _ = textarea.focus();
+                self.focusing.set_value(false);
+            }
+        });
     }
 
     /// Starting a worker takes longer than its first words, so it starts while the person types.
     fn warm(self) {
-        let (to, choices) = (untrack(|| self.ui.destination()), self.choices_to_send());
+        let (to, choices) = (self.ui.focus.get_untracked(), self.choices.get_untracked());
         spawn_local(async move { _ = api::warm(to, choices).await });
     }
 
@@ -71,7 +82,7 @@ impl Composer {
         if text.len() > MESSAGE_LIMIT_BYTES {
             return ui.tell(ui.lang.message_too_long(&text::byte_size(MESSAGE_LIMIT_BYTES)));
         }
-        if self.attachments.is_uploading() {
+        if attachments::is_uploading(self) {
             return ui.tell(ui.lang.wait_for_uploads().into());
         }
         if text.is_empty() && self.attachments.paths.read_untracked().is_empty() {
@@ -79,7 +90,7 @@ impl Composer {
         }
         let message =
             Message { id: new_command_id(), text, attachments: std::mem::take(&mut self.attachments.paths.write()) };
-        outbox::post(ui, Outgoing { to: untrack(|| ui.destination()), message, choices: self.choices_to_send() });
+        outbox::post(ui, Outgoing { to: ui.focus.get_untracked(), message, choices: self.choices.get_untracked() });
         self.set_text("");
         self.suggestions.close();
         draft::save(self);
@@ -88,7 +99,7 @@ impl Composer {
 
 pub fn composer(ui: Ui) -> AnyView {
     let (lang, textarea) = (ui.lang, NodeRef::<html::Textarea>::new());
-    let (choices, draft_key) = Default::default();
+    let (choices, draft_key, focusing) = Default::default();
     let this = Composer {
         ui,
         textarea,
@@ -96,6 +107,7 @@ pub fn composer(ui: Ui) -> AnyView {
         suggestions: Suggestions::default(),
         choices,
         draft_key,
+        focusing,
     };
     let enter = EnterKey::new(move || {
         if !suggestions::accept_selected(this) {
@@ -111,12 +123,23 @@ pub fn composer(ui: Ui) -> AnyView {
         }
     });
     draft::follow(this);
+    attachments::take_drops(this);
     let on_send = move |_| {
         // Leaving the field commits the syllable that is being composed.
         if let Some(textarea) = textarea.get_untracked().filter(|_| enter.is_composing()) {
             _ = (textarea.blur(), textarea.focus());
         }
         this.send();
+    };
+    let before_input = move |_| {
+        if this.text().is_empty() {
+            this.warm();
+        }
+    };
+    let on_focus = move |_| {
+        if !this.focusing.get_value() {
+            this.warm();
+        }
     };
     let on_input = move |_| {
         this.changed();
@@ -128,11 +151,11 @@ pub fn composer(ui: Ui) -> AnyView {
         Some(format!("{}  {hint}", lang.message_to(&name)))
     };
     view! {
-        <div class="composer" on:dragover=|event| event.prevent_default() on:drop=move |event| attachments::receive(this, &event, event.data_transfer())>
+        <div class="composer">
             {suggestions::list(this)}
             {attachments::list(this)}
             <textarea node_ref=textarea rows="1" aria-label=lang.message() placeholder=placeholder
-                on:focus=move |_| this.warm() on:blur=move |_| this.suggestions.close() on:input=on_input
+                on:focus=on_focus on:beforeinput=before_input on:click=move |_| this.suggestions.close() on:blur=move |_| this.suggestions.close() on:input=on_input
                 on:keydown=move |event| suggestions::on_key(this, &event)
                 on:paste=move |event| attachments::receive(this, &event, event.clipboard_data())></textarea>
             <div class="composer-tools">

@@ -1,7 +1,11 @@
 //! A session's agent, mode, model and effort, and how full its context is.
 
-use super::Composer;
-use crate::widgets::{all, button, live, nothing};
+use super::{Composer, draft};
+use crate::{
+    api::{self, Failure},
+    browser::new_command_id,
+    widgets::{all, button, live, nothing},
+};
 use leptos::prelude::*;
 use protocol::{Agent, Choices, Mode, Model, SessionCommand, Settings};
 
@@ -24,29 +28,47 @@ fn menu(label: &'static str, current: &str, options: Vec<(String, String)>, choo
 }
 
 fn choose(composer: Composer, change: Choices) {
-    if composer.ui.session.read_untracked().is_some() {
-        return composer.ui.direct(SessionCommand::Configure(change));
-    }
+    let ui = composer.ui;
     composer.choices.update(|old| {
         // Models belong to an agent, and efforts to a model.
         let model = change.model.clone().or(old.model.take().filter(|_| change.agent.is_none()));
         let effort = change.effort.or(old.effort.take().filter(|_| change.agent.is_none() && change.model.is_none()));
         *old = Choices { agent: change.agent.or(old.agent), mode: change.mode.or(old.mode), model, effort };
     });
-    // This also has a new agent report its models.
-    composer.warm();
+    draft::save(composer);
+    // Warming also has a newly chosen agent report its models.
+    let Some(session) = ui.session.get_untracked() else { return composer.warm() };
+    let (key, command) =
+        (composer.draft_key.get_untracked(), SessionCommand::Configure(composer.choices.get_untracked()));
+    ui.attempt(async move {
+        let configured = api::direct(new_command_id(), session, command).await;
+        if matches!(configured, Err(Failure::Refused(_))) {
+            draft::amend(composer, &key, |draft| draft.choices = Choices::default());
+        }
+        configured
+    });
 }
 
-/// Those of the session, or those that a new one would get.
+/// Once the session has them, a change from another device must show through.
+fn forget_confirmed_choices(composer: Composer) {
+    Effect::new(move || {
+        let (choices, conversation) = (composer.choices.get(), composer.ui.conversation.get());
+        let confirmed = conversation.is_some_and(|conversation| {
+            conversation.session.is_some() && choices.over(&conversation.settings) == conversation.settings
+        });
+        if confirmed && choices != Choices::default() {
+            composer.choices.set(Choices::default());
+            draft::save(composer);
+        }
+    });
+}
+
+/// What the next message would run with.
 pub fn current(Composer { ui, choices, .. }: Composer) -> Option<Settings> {
     let settings = ui.conversation.read().as_ref()?.settings.clone();
-    if ui.session.read().is_some() {
-        return Some(settings);
-    }
     let (host, choices) = (ui.host.read(), choices.read());
-    let chosen_agent =
-        host.agents.iter().map(|agent| &agent.defaults).find(|defaults| Some(defaults.agent) == choices.agent);
-    Some(choices.over(chosen_agent.unwrap_or(&settings)))
+    let is_chosen = |defaults: &&Settings| Some(defaults.agent) == choices.agent && ui.session.read().is_none();
+    Some(choices.over(host.agents.iter().map(|agent| &agent.defaults).find(is_chosen).unwrap_or(&settings)))
 }
 
 fn menus(composer: Composer, settings: &Settings, agents: &[Agent], models: &[Model]) -> AnyView {
@@ -119,6 +141,7 @@ fn context_ring(composer: Composer, percent: u8) -> AnyView {
 
 pub fn settings(composer: Composer) -> AnyView {
     let ui = composer.ui;
+    forget_confirmed_choices(composer);
     // A memo, so that a menu is not redrawn under the person's finger while the agent works.
     let offered = Memo::new(move |_| {
         let (settings, host) = (current(composer)?, ui.host.read());

@@ -75,7 +75,7 @@ fn accept(composer: Composer, index: usize) -> Option<()> {
     let textarea = composer.textarea.get_untracked()?;
     // Leaving the field commits a syllable that is being composed, and closes the list.
     _ = (textarea.blur(), textarea.focus());
-    let (_, start, end) = word_at_caret(composer)?;
+    let (_, start, end) = word_at_caret(composer).filter(|(word, ..)| word.starts_with(['@', '/']))?;
     let caret = start + insert.encode_utf16().count() as u32 + 1;
     textarea.set_range_text_with_start_and_end(&format!("{insert} "), start, end).ok()?;
     textarea.set_selection_range(caret, caret).ok()?;
@@ -96,6 +96,7 @@ pub fn on_key(composer: Composer, event: &ev::KeyboardEvent) {
         "ArrowUp" => this.selected.update(|selected| *selected = (*selected + count - 1) % count),
         "Tab" => _ = accept_selected(composer),
         "Escape" => this.close(),
+        "ArrowLeft" | "ArrowRight" | "Home" | "End" => return this.close(),
         _ => return,
     }
     event.prevent_default();

@@ -12,7 +12,7 @@ pub use progress::activity;
 pub use rows::file_chips;
 
 use crate::{
-    Route, api,
+    api,
     ask::ask_cards,
     browser::new_command_id,
     composer::composer,
@@ -21,7 +21,7 @@ use crate::{
     widgets::{Face, Icon, button, character, face_of, icon_button, live, name, nothing, text, when},
 };
 use leptos::{html, prelude::*, task::spawn_local};
-use protocol::{Bot, SessionCommand, Target};
+use protocol::{Bot, SessionCommand};
 
 fn header(ui: Ui) -> AnyView {
     let lang = ui.lang;
@@ -32,13 +32,7 @@ fn header(ui: Ui) -> AnyView {
             .map_or_else(nothing, |(colour, face, called)| (character(colour, face, lang), name(&called)).into_any())
     };
     let place = move || {
-        let session = ui
-            .panel
-            .read()
-            .sessions
-            .iter()
-            .find(|session| Some(&session.id) == ui.session.read().as_ref())
-            .map(|session| session.name.clone());
+        let session = ui.current_session().map(|session| session.name);
         let group = ui.bot.read().as_ref().map(|bot| bot.group().to_owned()).filter(|group| !group.is_empty());
         group.into_iter().chain(session).collect::<Vec<_>>().join(" · ")
     };
@@ -71,9 +65,7 @@ fn bar(class: &'static str, words: &'static str, action: AnyView) -> AnyView {
 
 /// The session is read when it is on screen, for every device.
 fn mark_read(ui: Ui, main: NodeRef<html::Main>) {
-    let unread = Memo::new(move |_| {
-        ui.panel.read().sessions.iter().any(|session| session.unread && Some(&session.id) == ui.session.read().as_ref())
-    });
+    let unread = Memo::new(move |_| ui.current_session().is_some_and(|session| session.unread));
     Effect::new(move || {
         ui.route.track();
         ui.panel_open.track();
@@ -93,22 +85,9 @@ fn mark_read(ui: Ui, main: NodeRef<html::Main>) {
     });
 }
 
-/// Leaves an address whose bot or session is gone.
-fn leave_dead_ends(ui: Ui) {
-    Effect::new(move || {
-        let (focus, heard) = (ui.focus.get(), ui.conversation.read().is_some());
-        if heard && ui.bot.read().is_none() && !focus.bot.is_orchestrator() {
-            ui.go_instead(Route::Home);
-        } else if heard && matches!(focus.target, Target::Session(_)) && ui.session.read().is_none() {
-            ui.go_instead(Route::to(&focus.bot, None));
-        }
-    });
-}
-
 pub fn conversation(ui: Ui) -> AnyView {
     let (lang, main) = (ui.lang, NodeRef::new());
     mark_read(ui, main);
-    leave_dead_ends(ui);
     let bot_is = move |holds: fn(&Bot) -> bool| move || ui.bot.read().as_ref().is_some_and(holds);
     let blank =
         move || ui.conversation.read().is_some() && ui.session.read().is_none() && waiting::unsent(ui).is_empty();
@@ -119,6 +98,7 @@ pub fn conversation(ui: Ui) -> AnyView {
     };
     let content = view! {
         {live(move || if blank() { ui.bot.get().map_or_else(nothing, |bot| greeting(ui, &bot)) } else { nothing() })}
+        {when(move || ui.conversation.read().is_none(), move || text("hint late", lang.loading()))}
         {rows::rows(ui, ui.transcript, 0)}
         {ask_cards(ui, false)}
         {progress::progress_line(ui)}

@@ -51,7 +51,8 @@ fn summary(run: &ToolRun, lang: Lang) -> AnyView {
     parts.extend(
         (run.files > 0).then(|| if run.files == 1 { lang.one_file().into() } else { lang.many_files(&run.files) }),
     );
-    parts.extend((run.ended == run.calls).then(|| duration(run.millis.max(100), true, lang)));
+    let time = || if run.cut > 0 { lang.cut_short().into() } else { duration(run.millis.max(100), true, lang) };
+    parts.extend((run.ended == run.calls).then(time));
     let failures = (run.failed > 0).then(|| text("bad", lang.many_failed(&run.failed)));
     all([text("", parts.join(" · "))].into_iter().chain(failures))
 }

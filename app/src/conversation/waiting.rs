@@ -11,7 +11,7 @@ use crate::{
     widgets::{all, button, live, text},
 };
 use leptos::prelude::*;
-use protocol::{Activity, Focus, Message, Queued, SessionCommand, Target, Waiting};
+use protocol::{Activity, Message, Queued, SessionCommand, Waiting};
 
 fn waiting(message: Message, footer: Vec<AnyView>) -> AnyView {
     view! { <div class="waiting">{bubble(message)}<div class="small-print">{footer}</div></div> }.into_any()
@@ -53,14 +53,9 @@ fn pending(ui: Ui, pending: Pending) -> AnyView {
 
 /// A refused message shows in any of its bot's conversations, since its own may be gone.
 pub fn unsent(ui: Ui) -> Vec<Pending> {
-    let (focus, destination) = (ui.focus.get(), ui.destination());
-    let here = |to: &Focus| {
-        *to == focus
-            || *to == destination
-            || to.bot == focus.bot && focus.target == Target::Latest && ui.session.read().is_none()
-    };
+    let focus = ui.focus.get();
     let belongs = |pending: &&Pending| {
-        here(&pending.outgoing.to) || pending.refusal.is_some() && pending.outgoing.to.bot == focus.bot
+        pending.outgoing.to == focus || pending.refusal.is_some() && pending.outgoing.to.bot == focus.bot
     };
     ui.outbox.read().iter().filter(belongs).filter(|pending| !pending.has_arrived(ui)).cloned().collect()
 }

@@ -79,7 +79,8 @@ pub fn sheets(ui: Ui) -> AnyView {
 
 fn dialog(ui: Ui, class: &'static str, title: String, body: AnyView) -> AnyView {
     let (node, label) = (NodeRef::<html::Dialog>::new(), title.clone());
-    let close = move || ui.sheet.set(None);
+    // Through the browser, which gives the focus back to what opened it.
+    let close = move || node.get_untracked().into_iter().for_each(|dialog| dialog.close());
     Effect::new(move || {
         let Some(dialog) = node.get().filter(|dialog| !dialog.open()) else { return };
         _ = dialog.show_modal();
@@ -96,7 +97,7 @@ fn dialog(ui: Ui, class: &'static str, title: String, body: AnyView) -> AnyView 
         }
     };
     view! {
-        <dialog node_ref=node class=class aria-label=label on:close=move |_: ev::Event| close() on:mousedown=on_backdrop>
+        <dialog node_ref=node class=class aria-label=label on:close=move |_: ev::Event| ui.sheet.set(None) on:mousedown=on_backdrop>
             <div class="sheet-body">
                 <header class="head">{text("grow title", title)}{icon_button("tool", Icon::Close, ui.lang.close(), close)}</header>
                 {body}

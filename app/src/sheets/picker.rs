@@ -69,9 +69,20 @@ impl Picker {
             let started = async { api::start_bot(path.await?).await }.await;
             self.busy.try_set(false);
             let bot = started?;
-            self.ui.sheet.set(None);
             self.ui.go(Route::to(&bot.id, bot.session.as_ref()));
             Ok(())
+        });
+    }
+
+    /// If starting is refused, the new folder is left selected.
+    fn create_and_start(self, parent: String, name: String) {
+        self.start(async move {
+            let path = api::create_folder(parent.clone(), name).await?;
+            if self.naming.try_set(false).is_none() {
+                self.set_open(&parent, true);
+                self.chosen.set(Some(path.clone()));
+            }
+            Ok(path)
         });
     }
 
@@ -167,7 +178,7 @@ fn footer(picker: Picker, selected: Memo<Option<Folder>>) -> AnyView {
         let (name, parent) = (RwSignal::new(String::new()), move || {
             selected.get_untracked().map(|folder| folder.path).unwrap_or_default()
         });
-        let create = move || picker.start(api::create_folder(parent(), name.get_untracked()));
+        let create = move || picker.create_and_start(parent(), name.get_untracked());
         let place = move || lang.new_folder_in(&selected.get().map_or(lang.vault_root().into(), |folder| folder.label));
         return view! {
             <span class="faint cut">{place}</span>

@@ -5,9 +5,9 @@ use crate::{
     api,
     browser::new_command_id,
     state::Ui,
-    widgets::{button, field, live},
+    widgets::{button, field},
 };
-use leptos::{html, prelude::*};
+use leptos::{ev, html, prelude::*};
 use protocol::{Message, SessionCommand, SessionId};
 
 /// The dialog closes only when the host has agreed, so nothing typed is lost.
@@ -25,17 +25,17 @@ pub fn options(ui: Ui, id: SessionId) -> AnyView {
         let saving = api::save_as_note(id.get_value());
         ui.attempt(async move { saving.await.map(|path| ui.sheet.set(Some(Sheet::Preview(path)))) });
     };
-    let delete = move || match sure.get() {
-        false => button("button", lang.delete_session(), move || sure.set(true)),
-        true => button("button danger", lang.delete_for_good(), move || {
-            direct_and_close(ui, id.get_value(), SessionCommand::Delete)
-        }),
+    let delete = move |event: ev::MouseEvent| match sure.get_untracked() {
+        true if event.detail() <= 1 => direct_and_close(ui, id.get_value(), SessionCommand::Delete),
+        _ => sure.set(true),
     };
     let body = view! {
         <div class="scroll padded">
             <div class="inline">{field(lang.session_name(), name, false, rename)}{button("button", lang.rename(), rename)}</div>
             {button("button", lang.save_as_note(), save)}
-            {live(delete)}
+            <button class="button" class:danger=move || sure.get() on:click=delete>
+                {move || if sure.get() { lang.delete_for_good() } else { lang.delete_session() }}
+            </button>
         </div>
     };
     dialog(ui, "sheet small", lang.session_options().into(), body.into_any())

@@ -1,6 +1,7 @@
 //! What the page knows. The host's updates are the only source of anything that another device could see.
 
 mod calls;
+pub mod navigation;
 pub mod outbox;
 pub mod stream;
 mod transcript;
@@ -8,19 +9,21 @@ mod transcript;
 pub use calls::until_answered;
 pub use transcript::{Row, Transcript};
 
-use crate::{Route, sheets::Sheet};
+use crate::{Route, ask::AnswerDraft, sheets::Sheet};
 use leptos::prelude::*;
 use outbox::Pending;
-use protocol::{Ask, Bot, BotId, Conversation, Focus, Host, Millis, Panel, SessionId, Target, Update};
+use protocol::{Ask, AskId, Bot, BotId, Conversation, Focus, Host, Millis, Panel, Session, SessionId, Target, Update};
 use text::Lang;
 
 #[derive(Clone, Copy)]
 pub struct Ui {
     pub lang: Lang,
     pub route: RwSignal<Route>,
-    pub focus: Memo<Focus>,
-    /// Counts the person's moves between conversations.
-    pub visits: RwSignal<u32>,
+    /// The conversation on screen. "The latest" is pinned to a session as soon as there is one, so a session that
+    /// another device starts never takes its place under the person's hands.
+    pub focus: RwSignal<Focus>,
+    /// When the person last moved to a conversation, which tells one visit from the next.
+    pub visit: RwSignal<Millis>,
     pub host: RwSignal<Host>,
     pub bots: RwSignal<Vec<Bot>>,
     /// The bot in focus.
@@ -41,6 +44,8 @@ pub struct Ui {
     pub visible: RwSignal<bool>,
     /// The time to the minute. `None` until hydration, since only the browser knows its time zone.
     pub clock: RwSignal<Option<Millis>>,
+    /// Half-written answers to questions, which outlast a look at another bot.
+    pub answers: StoredValue<Vec<(AskId, Vec<AnswerDraft>)>>,
     cursor: StoredValue<String>,
 }
 
@@ -54,12 +59,12 @@ impl Ui {
     pub fn new(lang: Lang, route: Route, snapshot: Update) -> Self {
         let (route, bots, conversation) =
             (RwSignal::new(route), RwSignal::<Vec<Bot>>::default(), RwSignal::<Option<Conversation>>::default());
-        let focus = Memo::new(move |_| route.read().focus());
+        let focus = RwSignal::new(route.read_untracked().focus());
         let ui = Self {
             lang,
             route,
             focus,
-            visits: RwSignal::default(),
+            visit: RwSignal::default(),
             host: RwSignal::default(),
             bots,
             bot: Memo::new(move |_| bots.read().iter().find(|bot| bot.id == focus.read().bot).cloned()),
@@ -76,6 +81,7 @@ impl Ui {
             connected: RwSignal::new(true),
             visible: RwSignal::new(true),
             clock: RwSignal::default(),
+            answers: StoredValue::default(),
             cursor: StoredValue::default(),
         };
         ui.apply(snapshot);
@@ -90,18 +96,20 @@ impl Ui {
         replace(self.panel, panel);
         replace(self.conversation, conversation.map(Some));
         if let Some(page) = page {
-            let unread = self
-                .panel
-                .read_untracked()
-                .sessions
-                .iter()
-                .any(|session| session.unread && Some(&session.id) == self.session.read_untracked().as_ref());
+            let unread = untrack(|| self.current_session()).is_some_and(|session| session.unread);
             let read =
                 self.conversation.read_untracked().as_ref().filter(|_| unread).map(|conversation| conversation.read);
             self.read_on_arrival.set(read.unwrap_or(u32::MAX));
             self.transcript.reset(page);
         }
         self.transcript.merge(items);
+        if let (Some(session), Target::Latest) = (self.session.get_untracked(), self.focus.get_untracked().target) {
+            self.focus.write().target = Target::Session(session);
+        }
+    }
+
+    pub fn current_session(self) -> Option<Session> {
+        self.panel.read().sessions.iter().find(|session| Some(&session.id) == self.session.read().as_ref()).cloned()
     }
 
     pub fn bot_named(self, id: &BotId) -> Option<Bot> {
@@ -110,46 +118,5 @@ impl Ui {
 
     pub fn name_of(self, bot: &Bot) -> String {
         if bot.id.is_orchestrator() { self.lang.orchestrator().into() } else { bot.name.clone() }
-    }
-
-    /// Where a message typed now would go: the session on screen, even if another has since become the latest.
-    pub fn destination(self) -> Focus {
-        let focus = self.focus.get();
-        Focus { target: self.session.get().map_or(focus.target, Target::Session), ..focus }
-    }
-
-    pub fn go(self, route: Route) {
-        _ = window()
-            .history()
-            .map(|history| history.push_state_with_url(&wasm_bindgen::JsValue::NULL, "", Some(&route.path())));
-        self.visit(route);
-    }
-
-    /// A move by the person, once the address has changed.
-    pub fn visit(self, route: Route) {
-        *self.visits.write() += 1;
-        self.panel_open.set(false);
-        self.arrive(route);
-    }
-
-    /// A move that the person did not make, from a place that Back should not return to.
-    pub fn go_instead(self, route: Route) {
-        _ = window()
-            .history()
-            .map(|history| history.replace_state_with_url(&wasm_bindgen::JsValue::NULL, "", Some(&route.path())));
-        self.arrive(route);
-    }
-
-    fn arrive(self, route: Route) {
-        let (from, to) = (self.focus.get_untracked(), route.focus());
-        if from != to && untrack(|| self.destination()) != to {
-            self.cursor.set_value(String::new());
-            self.conversation.set(None);
-            self.transcript.reset(Default::default());
-        }
-        if from.bot != to.bot {
-            self.panel.set(Panel::default());
-        }
-        self.route.set(route);
     }
 }

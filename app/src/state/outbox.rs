@@ -16,6 +16,8 @@ const PREFIX: &str = "outbox/";
 pub struct Pending {
     pub outgoing: Outgoing,
     pub at: Millis,
+    /// The visit in which it was typed.
+    visit: Millis,
     /// Why the host refused it. It then waits for the person.
     pub refusal: Option<String>,
     #[serde(skip)]
@@ -73,14 +75,27 @@ pub fn restore(ui: Ui) {
 
 pub fn post(ui: Ui, outgoing: Outgoing) {
     let at = ui.outbox.read_untracked().last().map_or(0, |last| last.at + 1).max(now());
-    let pending = Pending { outgoing, at, refusal: None, stage: Stage::Waiting };
+    let pending = Pending { outgoing, at, visit: ui.visit.get_untracked(), refusal: None, stage: Stage::Waiting };
     pending.store();
     ui.outbox.write().push(pending);
     send_next(ui);
 }
 
+/// Goes to the conversation on screen if its own has been deleted.
 pub fn retry(ui: Ui, id: &CommandId) {
-    change(ui, |pending| pending.id() == id, |pending| pending.refusal = None);
+    let sessions = ui.panel.get_untracked().sessions;
+    let is_gone =
+        |target: &Target| matches!(target, Target::Session(id) if sessions.iter().all(|session| session.id != *id));
+    change(
+        ui,
+        |pending| pending.id() == id,
+        |pending| {
+            (pending.refusal, pending.visit) = (None, ui.visit.get_untracked());
+            if is_gone(&pending.outgoing.to.target) {
+                pending.outgoing.to = ui.focus.get_untracked();
+            }
+        },
+    );
     send_next(ui);
 }
 
@@ -97,16 +112,16 @@ pub(super) fn drop_delivered(ui: Ui) {
 }
 
 /// The first message has created a session; those typed after it, and the page, follow it there.
-fn follow_new_session(ui: Ui, sent: &Outgoing, session: &SessionId) {
+fn follow_new_session(ui: Ui, sent: &Outgoing, visit: Millis, session: &SessionId) {
     if matches!(sent.to.target, Target::Session(_)) {
         return;
     }
     change(
         ui,
-        |pending| pending.outgoing.to == sent.to,
+        |pending| pending.outgoing.to == sent.to && pending.visit == visit,
         |pending| pending.outgoing.to.target = Target::Session(session.clone()),
     );
-    if ui.route.read_untracked() == Route::Chat(sent.to.clone()) {
+    if ui.route.read_untracked() == Route::Chat(sent.to.clone()) && ui.visit.get_untracked() == visit {
         ui.go_instead(Route::to(&sent.to.bot, Some(session)));
     }
 }
@@ -118,7 +133,7 @@ fn send_next(ui: Ui) {
         .iter()
         .find(|pending| pending.stage != Stage::Confirmed && pending.refusal.is_none())
         .cloned();
-    let Some(Pending { outgoing, stage: Stage::Waiting, .. }) = next else { return };
+    let Some(Pending { outgoing, visit, stage: Stage::Waiting, .. }) = next else { return };
     let id = outgoing.message.id.clone();
     change(ui, |pending| *pending.id() == id, |pending| pending.stage = Stage::Sending);
     spawn_local(async move {
@@ -130,7 +145,7 @@ fn send_next(ui: Ui) {
             |pending| (pending.stage, pending.refusal) = (stage, answer.clone().err()),
         );
         if let Ok(session) = &answer {
-            follow_new_session(ui, &outgoing, session);
+            follow_new_session(ui, &outgoing, visit, session);
             drop_delivered(ui);
         }
         send_next(ui);

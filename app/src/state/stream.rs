@@ -108,7 +108,12 @@ pub fn follow(ui: Ui, build: String) {
         }
         window_event_listener(ev::online, move |_| link.reopen.notify());
         let watchdog = move || {
-            if ui.visible.get_untracked() && now() - link.heard_at.get_value() > SILENCE_MILLIS {
+            if !ui.visible.get_untracked() {
+                // Enough for the count in the tab's title.
+                spawn_local(async move {
+                    _ = api::asks().await.map(|asks| (!ui.visible.get_untracked()).then(|| ui.asks.set(asks)))
+                });
+            } else if now() - link.heard_at.get_value() > SILENCE_MILLIS {
                 ui.connected.set(false);
                 link.reopen.notify();
             }

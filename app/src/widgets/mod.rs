@@ -8,7 +8,7 @@ pub use character::{Face, character, face_of};
 pub use enter::EnterKey;
 pub use icon::Icon;
 
-use leptos::{either::Either, html, prelude::*};
+use leptos::{either::Either, ev, html, prelude::*};
 
 /// A name that shortens in the middle, where dated and numbered names differ least.
 pub fn name(name: &str) -> AnyView {
@@ -22,9 +22,18 @@ pub fn name(name: &str) -> AnyView {
     .into_any()
 }
 
+/// The second half of a double click would repeat the action.
+fn once(on_click: Box<dyn Fn()>) -> impl Fn(ev::MouseEvent) {
+    move |event| {
+        if event.detail() <= 1 {
+            on_click();
+        }
+    }
+}
+
 pub fn button(class: &'static str, label: &'static str, on_click: impl Fn() + 'static) -> AnyView {
     fn build(class: &'static str, label: &'static str, on_click: Box<dyn Fn()>) -> AnyView {
-        view! { <button type="button" class=class on:click=move |_| on_click()>{label}</button> }.into_any()
+        view! { <button type="button" class=class on:click=once(on_click)>{label}</button> }.into_any()
     }
     build(class, label, Box::new(on_click))
 }
@@ -32,7 +41,7 @@ pub fn button(class: &'static str, label: &'static str, on_click: impl Fn() + 's
 pub fn icon_button(class: &'static str, icon: Icon, label: &'static str, on_click: impl Fn() + 'static) -> AnyView {
     fn build(class: &'static str, icon: Icon, label: &'static str, on_click: Box<dyn Fn()>) -> AnyView {
         view! {
-            <button type="button" class=class aria-label=label title=label on:click=move |_| on_click()>
+            <button type="button" class=class aria-label=label title=label on:click=once(on_click)>
                 {icon.view()}
             </button>
         }

@@ -37,8 +37,11 @@ struct Roles {
 #[derive(Clone, Copy, Deserialize)]
 #[serde(rename_all = "kebab-case")]
 enum PresetName {
+    #[serde(alias = "PARA", alias = "Para")]
     Para,
+    #[serde(alias = "Johnny.Decimal", alias = "Johnny-Decimal")]
     JohnnyDecimal,
+    #[serde(alias = "Custom")]
     Custom,
 }
 
@@ -150,8 +153,8 @@ impl Rules {
             if code.literal.contains(char::REPLACEMENT_CHARACTER) {
                 return Err(Refusal::NotUtf8(path.into()));
             }
-            // Editors and phones turn typed quotes and spaces into typographic ones, which YAML would take as text.
-            let plain = code.literal.replace(['“', '”'], "\"").replace('\u{a0}', " ");
+            // Phones make quotes and spaces typographic, and Obsidian indents with tabs. YAML takes neither as meant.
+            let plain = code.literal.replace(['“', '”'], "\"").replace('\u{a0}', " ").replace('\t', "    ");
             let block: Option<Block> = yaml::parse(&plain, path, node.sourcepos.start.line)?;
             return Ok(Some(block.unwrap_or_default().into()));
         }
@@ -227,6 +230,7 @@ mod tests {
             SAMPLE.into(),
             SAMPLE.replace('\n', "\r\n"),
             SAMPLE.nfd().collect(),
+            SAMPLE.replace("  ", "\t").replace("roles:", "preset: PARA\nroles:"),
             SAMPLE.replace("```", "~~~").replace("yaml ", "YAML  "),
             SAMPLE.replace("/*\"", "\\\\*/\""),
             SAMPLE.replace("[\"", "[“").replace("\"]", "”]").replace("  ", "\u{a0}\u{a0}"),

@@ -11,6 +11,13 @@ pub struct Pairing {
     pub qr_svg: String,
 }
 
+impl Pairing {
+    /// Whether the link opens only on the host itself.
+    pub fn is_local(&self) -> bool {
+        self.url.starts_with("http://127.0.0.1:")
+    }
+}
+
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Device {
     pub id: DeviceId,

@@ -80,6 +80,7 @@ pub struct ToolRun {
     pub calls: u32,
     pub ended: u32,
     pub failed: u32,
+    pub cut: u32,
     pub files: u32,
     pub millis: Millis,
 }

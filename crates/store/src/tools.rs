@@ -37,7 +37,7 @@ impl Store {
     pub fn tool_run(&self, session: &SessionId, item: u32) -> Reply<ToolRun> {
         let sql = "SELECT count(*), count(ended), count(*) FILTER (WHERE status = ?3),
                      (SELECT count(DISTINCT value) FROM tool_calls, json_each(paths) WHERE session = ?1 AND item = ?2),
-                     coalesce(max(ended) - min(started), 0)
+                     coalesce(max(ended) - min(started), 0), count(*) FILTER (WHERE status = ?4)
                    FROM tool_calls WHERE session = ?1 AND item = ?2";
         let read = |row: &rusqlite::Row| {
             Ok(ToolRun {
@@ -46,9 +46,12 @@ impl Store {
                 failed: row.get(2)?,
                 files: row.get(3)?,
                 millis: row.get(4)?,
+                cut: row.get(5)?,
             })
         };
-        Ok(self.row(sql, (session.as_str(), item, Json(WorkStatus::Failed)), read)?.unwrap_or_default())
+        Ok(self
+            .row(sql, (session.as_str(), item, Json(WorkStatus::Failed), Json(WorkStatus::Cut)), read)?
+            .unwrap_or_default())
     }
 
     pub fn tool_calls(&self, session: &SessionId, item: u32) -> Reply<Vec<ToolCall>> {

@@ -13,7 +13,7 @@ INSERT INTO items SELECT 's1', key + 1, 0, 1, 1, value FROM json_each('[
   {"User":{"id":"m1","text":"첫 질문","attachments":["a.png"]}},
   {"Answer":"답"},
   {"Thinking":"음"},
-  {"Tools":{"calls":1,"ended":1,"failed":0,"files":1,"millis":2}},
+  {"Tools":{"calls":1,"ended":1,"failed":0,"cut":0,"files":1,"millis":2}},
   {"Subagent":{"title":"scan","status":"Cut","steps":3}},
   {"Tasks":[{"title":"a","status":"Pending"},{"title":"b","status":"Active"},{"title":"c","status":"Done"}]},
   {"Files":["a.md"]},

@@ -11,15 +11,6 @@ use std::{
 /// Our folder in the vault. It also tells a vault from the empty mount point that it left behind.
 pub const MARKER: &str = ".folderbot";
 
-/// Refuses a name for a new folder that would be hidden, or that sync services and Obsidian cannot carry.
-pub fn check_name(name: &str) -> Reply<()> {
-    let awkward = name.contains(|letter: char| letter.is_control() || "/\\:*?\"<>|".contains(letter));
-    if awkward || name.is_empty() || name.len() > 200 || name.starts_with('.') || name.ends_with('.') {
-        return Err(Refusal::BadName(name.into()));
-    }
-    Ok(())
-}
-
 #[derive(Clone, Debug)]
 pub struct Vault {
     root: PathBuf,

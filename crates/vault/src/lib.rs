@@ -3,11 +3,13 @@
 
 mod access;
 mod index;
+mod names;
 mod save;
 mod watch;
 
-pub use access::{MARKER, Vault, check_name};
+pub use access::{MARKER, Vault};
 pub use index::{FolderInfo, Identity, Index};
+pub use names::{checked_name, tame_name};
 pub use watch::Watch;
 
 use unicode_normalization::UnicodeNormalization;

@@ -37,10 +37,10 @@ impl Printer {
         self.print(&rows, || rows.iter().map(|row| line(json!(row))).collect::<Vec<_>>().join("\n"));
     }
 
-    pub fn print_pairing(self, Pairing { url, code, .. }: &Pairing) {
+    pub fn print_pairing(self, pairing @ Pairing { url, code, .. }: &Pairing) {
         self.print(&json!({"url": url, "code": code}), || {
             let qr = QRBuilder::new(url.as_str()).ecl(ECL::L).build().map(|qr| qr.to_str()).unwrap_or_default();
-            let local = if url.starts_with("http://127.0.0.1") { lang().only_this_computer() } else { "" };
+            let local = if pairing.is_local() { lang().only_this_computer() } else { "" };
             format!("{qr}\n{}\n{} {local}", lang().open_to_pair(url, code), lang().code_works_once())
         });
     }

@@ -81,7 +81,7 @@ pub fn router(host: Arc<Host>, port: u16) -> Router {
     let guarded = private
         .into_iter()
         .fold(Router::new(), add)
-        .fallback(StatusCode::NOT_FOUND)
+        .fallback(get(page::page))
         .layer(from_fn(guard::require_credential));
     public.into_iter().fold(guarded, add).layer(from_fn_with_state(server.clone(), guard::identify)).with_state(server)
 }

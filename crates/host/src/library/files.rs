@@ -4,20 +4,11 @@ use super::Library;
 use protocol::{Preview, Refusal, Reply, Suggestion, file_name, image_type, parent_path};
 use std::{cmp::Reverse, path::Path};
 use text::{Lang, Matcher, natural_order};
-use vault::{join, nfc};
+use vault::{join, nfc, tame_name};
 
 const PREVIEW_LIMIT_BYTES: usize = 512 * 1024;
 const SUGGESTIONS: usize = 8;
 const ATTACHMENTS: &str = "attachments";
-
-/// A name that came with an upload or from a title, made fit for any file system.
-fn tame(name: &str) -> String {
-    let name = nfc(name).replace(|letter: char| letter.is_control() || "/\\:*?\"<>|".contains(letter), "_");
-    let name = name.trim_matches([' ', '.']);
-    // The end holds the extension.
-    let name = name[name.ceil_char_boundary(name.len().saturating_sub(200))..].trim_start_matches('.');
-    if name.is_empty() { "_".into() } else { name.into() }
-}
 
 impl Library {
     /// The path from the vault root of a file or folder that a bot in `folder` mentions, if it exists.
@@ -115,21 +106,10 @@ impl Library {
     pub fn attach(&self, folder: &str, name: &str, bytes: &[u8]) -> Reply<String> {
         let attachments = join(&self.vault.locate_folder(folder)?, ATTACHMENTS);
         self.vault.ensure_folder(&attachments)?;
-        self.vault.create_beside(&attachments, &tame(name), bytes)
+        self.vault.create_beside(&attachments, &tame_name(name), bytes)
     }
 
     pub fn add_note(&self, folder: &str, title: &str, markdown: &str) -> Reply<String> {
-        self.vault.create_beside(folder, &format!("{}.md", tame(title.trim_end_matches('…'))), markdown.as_bytes())
-    }
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-
-    #[test]
-    fn an_upload_cannot_choose_its_place_or_hide() {
-        assert_eq!(["../../.mcp.json", "..", "a\nb.png"].map(tame), ["_.._.mcp.json", "_", "a_b.png"]);
-        assert!(tame(&format!("{}.png", "한".repeat(200))).ends_with("한.png"));
+        self.vault.create_beside(folder, &format!("{}.md", tame_name(title.trim_end_matches('…'))), markdown.as_bytes())
     }
 }

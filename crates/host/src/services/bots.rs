@@ -2,7 +2,7 @@ use crate::{Host, blocking};
 use async_trait::async_trait;
 use protocol::{Bot, BotId, Bots, FolderQuery, Folders, Refusal, Reply, Review, ReviewedFile};
 use text::Lang;
-use vault::{check_name, nfc};
+use vault::{checked_name, nfc};
 
 impl Host {
     async fn bot(&self, id: BotId) -> Reply<Bot> {
@@ -47,8 +47,7 @@ impl Bots for Host {
     }
 
     async fn create_folder(&self, parent: String, name: String) -> Reply<String> {
-        let (library, name) = (self.library()?, nfc(name.trim()));
-        check_name(&name)?;
+        let (library, name) = (self.library()?, checked_name(&name)?);
         blocking(move || library.vault.create_folder(&library.vault.locate_folder(&parent)?, &name)).await
     }
 

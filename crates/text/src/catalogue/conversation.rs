@@ -1,7 +1,7 @@
 catalogue! {
     conversation => "Conversation", "대화";
     bot_greeting(path) => "This bot works in {path}. It reads the folder's instructions and files.",
-        "이 봇은 {path} 에서 일해요. 폴더의 지침과 파일을 읽어요.";
+        "이 봇은 {path} 폴더에서 일해요. 폴더의 지침과 파일을 읽어요.";
     orchestrator_greeting => "The orchestrator sees the whole vault. Ask it anything, or choose a folder to give it a bot of its own.",
         "오케스트레이터는 볼트 전체를 봐요. 무엇이든 물어보거나, 폴더를 골라 전담 봇을 시작하세요.";
     is_dormant => "This bot is dormant. Its history is kept.", "쉬고 있는 봇이에요. 기록은 그대로 있어요.";

@@ -1,14 +1,19 @@
 //! Cards for approvals, questions and plans. A card stays until the host says that it is settled.
 
+mod questions;
+
+pub use questions::AnswerDraft;
+
 use crate::{
     Route, api,
     browser::new_command_id,
     dates::short_date,
     state::{Ui, until_answered},
-    widgets::{Face, all, button, character, field, live, name, nothing, text, trusted_html, when},
+    widgets::{Face, button, character, field, live, name, nothing, text, trusted_html, when},
 };
 use leptos::prelude::*;
-use protocol::{Ask, AskId, AskKind, Choice, Question, Verdict};
+use protocol::{Ask, AskId, AskKind, Verdict};
+use questions::questions;
 use text::Lang;
 
 pub fn wants(kind: AskKind, lang: Lang) -> &'static str {
@@ -52,57 +57,6 @@ impl Reply {
     }
 }
 
-#[derive(Clone, Copy, Default)]
-struct Draft {
-    chosen: RwSignal<Vec<String>>,
-    typed: RwSignal<String>,
-}
-
-impl Draft {
-    fn answer(self) -> String {
-        let mut parts = self.chosen.get();
-        parts.extend(Some(self.typed.read().trim().to_owned()).filter(|typed| !typed.is_empty()));
-        parts.join(", ")
-    }
-}
-
-fn question(
-    Question { text: asked, choices, multiple }: Question,
-    draft: Draft,
-    lang: Lang,
-    submit: impl Fn() + 'static,
-) -> AnyView {
-    let choice = move |Choice { label, description }| {
-        let own = StoredValue::new(label.clone());
-        let is_chosen = move || draft.chosen.read().contains(&own.read_value());
-        let toggle = move |_| {
-            let was_chosen = untrack(is_chosen);
-            let mut chosen = draft.chosen.write();
-            chosen.retain(|other| multiple && *other != *own.read_value());
-            chosen.extend((!was_chosen).then(|| own.get_value()));
-        };
-        view! { <button class="choice" aria-pressed=move || is_chosen().to_string() on:click=toggle>{text("", label)}{text("faint", description)}</button> }.into_any()
-    };
-    view! { <div class="question">{text("", asked)}{all(choices.into_iter().map(choice))}{field(lang.own_answer(), draft.typed, false, submit)}</div> }.into_any()
-}
-
-fn questions(questions: Vec<Question>, reply: Reply, lang: Lang) -> AnyView {
-    let drafts = StoredValue::new(questions.iter().map(|_| Draft::default()).collect::<Vec<_>>());
-    let answers = move || {
-        Some(drafts.get_value().into_iter().map(Draft::answer).collect::<Vec<_>>())
-            .filter(|answers| !answers.contains(&String::new()))
-    };
-    let submit = move || untrack(answers).into_iter().for_each(|answers| reply.give(Verdict::Answers(answers)));
-    view! {
-        {all(questions.into_iter().zip(drafts.get_value()).map(|(asked, draft)| question(asked, draft, lang, submit)))}
-        <div class="actions">
-            <button class="button primary" disabled=move || answers().is_none() on:click=move |_| submit()>{lang.answer()}</button>
-            {button("button", lang.skip(), move || reply.give(Verdict::Deny(String::new())))}
-        </div>
-    }
-    .into_any()
-}
-
 fn approval(ask: Ask, reply: Reply, lang: Lang) -> AnyView {
     let (explaining, reason, is_plan) = (RwSignal::new(false), RwSignal::new(String::new()), ask.kind == AskKind::Plan);
     let deny = move || reply.give(Verdict::Deny(reason.read_untracked().trim().into()));
@@ -138,13 +92,13 @@ fn card(ui: Ui, ask: Ask, with_bot: bool) -> AnyView {
             <a class="ask-head" href=Route::to(&ask.bot, Some(&ask.session)).path()>
                 {character(bot.colour, Face::Asking, lang)}{name(&ui.name_of(&bot))}{live(move || ui.clock.get().map_or_else(nothing, |now| text("faint", short_date(at, now, lang))))}
             </a>
+            {if ask.kind == AskKind::Question { nothing() } else { text("faint", format!("{} {}", title(ask.kind, lang), ask.reason)) }}
         }
         .into_any(),
         None => view! { <div class="ask-head"><b>{title(ask.kind, lang)}</b>{text("faint", ask.reason.clone())}</div> }.into_any(),
     };
     let label = title(ask.kind, lang);
-    let body =
-        if ask.kind == AskKind::Question { questions(ask.questions, reply, lang) } else { approval(ask, reply, lang) };
+    let body = if ask.kind == AskKind::Question { questions(ask.questions, reply) } else { approval(ask, reply, lang) };
     view! {
         <fieldset class="card ask" aria-label=label disabled=move || reply.sending.get()>
             {heading}{body}{when(move || reply.sending.get(), move || text("faint late", lang.waiting_for_host()))}

@@ -1,0 +1,108 @@
+//! Moving between conversations, and what the Back button does.
+
+use super::Ui;
+use crate::{Route, browser::now};
+use leptos::{ev, prelude::*};
+use protocol::{Panel, Target};
+use wasm_bindgen::JsValue;
+
+/// A dialog, or the panel on a phone, has a history entry of its own with this state, so that Back closes it.
+const COVER: &str = "cover";
+
+fn entry_state() -> JsValue {
+    window().history().and_then(|history| history.state()).unwrap_or_default()
+}
+
+fn write_entry(replace: bool, state: &JsValue, path: &str) {
+    _ = window().history().and_then(|history| match replace {
+        true => history.replace_state_with_url(state, "", Some(path)),
+        false => history.push_state_with_url(state, "", Some(path)),
+    });
+}
+
+impl Ui {
+    /// A move by the person.
+    pub fn go(self, route: Route) {
+        write_entry(entry_state() == COVER, &JsValue::NULL, &route.path());
+        self.uncover();
+        self.begin_visit(route);
+    }
+
+    /// The same conversation has a new address.
+    pub fn go_instead(self, route: Route) {
+        write_entry(true, &entry_state(), &route.path());
+        self.arrive(route);
+    }
+
+    fn uncover(self) {
+        self.panel_open.set(false);
+        self.sheet.set(None);
+    }
+
+    fn begin_visit(self, route: Route) {
+        self.visit.set(now().max(self.visit.get_untracked() + 1));
+        self.arrive(route);
+    }
+
+    fn arrive(self, route: Route) {
+        let (from, to) = (self.focus.get_untracked(), route.focus());
+        if from.bot != to.bot {
+            self.panel.set(Panel::default());
+        }
+        if from != to {
+            self.cursor.set_value(String::new());
+            self.conversation.set(None);
+            self.transcript.reset(Default::default());
+            self.focus.set(to);
+        }
+        self.route.set(route);
+    }
+}
+
+fn leave_dead_ends(ui: Ui) {
+    Effect::new(move || {
+        let (focus, heard) = (ui.focus.get(), ui.conversation.read().is_some());
+        let way_out = if heard && ui.bot.read().is_none() && !focus.bot.is_orchestrator() {
+            Route::Home
+        } else if heard && matches!(focus.target, Target::Session(_)) && ui.session.read().is_none() {
+            if ui.route.read_untracked() == Route::Home { Route::Home } else { Route::to(&focus.bot, None) }
+        } else {
+            return;
+        };
+        write_entry(true, &entry_state(), &way_out.path());
+        ui.begin_visit(way_out);
+    });
+}
+
+pub fn follow_history(ui: Ui) {
+    leave_dead_ends(ui);
+    let covered = Memo::new(move |_| ui.sheet.read().is_some() || ui.panel_open.get());
+    // We are taking a cover's entry off ourselves, which the browser reports a moment later.
+    let stepping_back = StoredValue::new(false);
+    let match_entry_to_cover = move || match (covered.get_untracked(), entry_state() == COVER) {
+        _ if stepping_back.get_value() => {}
+        (true, false) => write_entry(false, &COVER.into(), &ui.route.read_untracked().path()),
+        (false, true) => stepping_back.set_value(window().history().and_then(|history| history.back()).is_ok()),
+        _ => {}
+    };
+    Effect::new(move || {
+        covered.get();
+        match_entry_to_cover();
+    });
+    Effect::new(move || {
+        window_event_listener(ev::popstate, move |_| {
+            let route = window().location().pathname().ok().and_then(|path| Route::parse(&path)).unwrap_or(Route::Home);
+            if stepping_back.get_value() {
+                stepping_back.set_value(false);
+                write_entry(true, &JsValue::NULL, &ui.route.read_untracked().path());
+                return match_entry_to_cover();
+            }
+            // Forward can land on the entry of a cover that is gone.
+            write_entry(true, &JsValue::NULL, &route.path());
+            ui.uncover();
+            if ui.route.read_untracked() != route {
+                ui.begin_visit(route);
+            }
+        });
+    });
+}
