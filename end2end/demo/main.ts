@@ -1,9 +1,9 @@
 // `./x demo`: Folder Bot with no account. Everything lives in a scratch folder that is removed at the end.
-import { once } from 'node:events';
 import { Model } from '../model/server.ts';
 import { stage } from './scene.ts';
 
-const stopped = Promise.race(['SIGINT', 'SIGTERM', 'SIGHUP'].map((signal) => once(process, signal)));
+// The listeners stay, so that a second Ctrl-C does not cut the clean-up short.
+const stopped = new Promise((resolve) => ['SIGINT', 'SIGTERM', 'SIGHUP'].forEach((signal) => process.on(signal, resolve)));
 const model = await Model.start();
 const host = await stage(model);
 console.log((await host.run(['pair'], { LANG: process.env.LANG ?? '' })).stdout);
