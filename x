@@ -99,8 +99,8 @@ test_all() {
   cd "$root"
   step rustfmt
   cargo fmt --all --check
-  step "ESLint and tsc"
-  (cd end2end && eslint --max-warnings 0 . && tsc)
+  step "Prettier, ESLint and tsc"
+  (cd end2end && prettier --check . && eslint --max-warnings 0 . && tsc)
   step "clippy, host"
   cargo clippy --locked --workspace --all-targets -- -D warnings
   step "clippy, wasm"

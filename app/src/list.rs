@@ -42,12 +42,15 @@ fn row(ui: Ui, id: BotId) -> AnyView {
     let look = Memo::new(move |_| bot.read().as_ref().map(|bot| (bot.colour, face_of(bot))));
     let address = move || bot.read().as_ref().map(|bot| Route::to(&bot.id, bot.session.as_ref()).path());
     view! {
-        <a class="bot-row" href=address aria-current=move || (ui.focus.read().bot == id).then_some("page")
-            data-unread=move || bot.read().as_ref().is_some_and(|bot| bot.unread)>
+        <a
+            class="bot-row"
+            href=address
+            aria-current=move || (ui.focus.read().bot == id).then_some("page")
+            data-unread=move || bot.read().as_ref().is_some_and(|bot| bot.unread)
+        >
             {live(move || look.get().map_or_else(nothing, |(colour, face)| character(colour, face, ui.lang)))}
             <span class="lines">
-                {part(|ui, bot| name(&ui.name_of(bot)))}
-                {part(|ui, bot| text("faint cut", status_line(ui, bot)))}
+                {part(|ui, bot| name(&ui.name_of(bot)))} {part(|ui, bot| text("faint cut", status_line(ui, bot)))}
             </span>
             {part(row_end)}
         </a>
@@ -110,7 +113,10 @@ pub fn list(ui: Ui) -> AnyView {
                 {icon_button("tool narrow", Icon::Plus, lang.choose_a_folder(), pick)}
             </header>
             {when(move || searching.get(), move || field(lang.search_bots(), query, true, open_first))}
-            <button class="button choose wide" on:click=move |_| pick()>{Icon::Plus.view()}{lang.choose_a_folder()}</button>
+            <button class="button choose wide" on:click=move |_| pick()>
+                {Icon::Plus.view()}
+                {lang.choose_a_folder()}
+            </button>
             <div class="scroll">
                 <div class="home-asks narrow">{ask_cards(ui, true)}</div>
                 <For each=move || shown.get() key=Line::clone children=draw />

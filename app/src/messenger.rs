@@ -60,11 +60,20 @@ pub fn messenger(ui: Ui, build: String) -> AnyView {
         Route::Chat(_) => "conversation",
     };
     let columns = move || {
-        view! { <div class="columns" data-screen=screen>{list(ui)}{conversation(ui)}{panel(ui)}</div> }.into_any()
+        view! {
+            <div class="columns" data-screen=screen>
+                {list(ui)}
+                {conversation(ui)}
+                {panel(ui)}
+            </div>
+        }
+        .into_any()
     };
     view! {
         <div class="app" data-live=move || ui.clock.read().is_some() on:click=move |event| _ = on_click(ui, &event)>
-            <div class="notices" role="status">{notices(ui)}</div>
+            <div class="notices" role="status">
+                {notices(ui)}
+            </div>
             {when(move || ui.host.read().has_vault, columns)}
             {sheets(ui)}
             {toast(ui)}
@@ -75,6 +84,10 @@ pub fn messenger(ui: Ui, build: String) -> AnyView {
 
 /// A dialog covers the page, so each has one of these too.
 pub fn toast(ui: Ui) -> AnyView {
-    view! { <div class="toast" role="alert" hidden=move || ui.toast.read().is_empty()>{move || ui.toast.get()}</div> }
-        .into_any()
+    view! {
+        <div class="toast" role="alert" hidden=move || ui.toast.read().is_empty()>
+            {move || ui.toast.get()}
+        </div>
+    }
+    .into_any()
 }

@@ -56,15 +56,21 @@ pub fn pairing_page(lang: Lang) -> AnyView {
     };
     view! {
         <main class="welcome">
-            {character(Colour::Coral, Face::Idle, lang)}
-            <h1>{lang.pair_title()}</h1>
-            <p class="dim">{lang.pair_help()}</p>
-            <form on:submit=on_submit>
-                <input node_ref=input class="field code-field" inputmode="numeric" autocomplete="one-time-code" required
-                    placeholder="0000-0000" aria-label=lang.pairing_code() />
-                <button class="button primary" disabled=move || busy.get()>{lang.pair()}</button>
-            </form>
-            <p role="alert">{live(move || text("bad", error.get()))}</p>
+            {character(Colour::Coral, Face::Idle, lang)} <h1>{lang.pair_title()}</h1>
+            <p class="dim">{lang.pair_help()}</p> <form on:submit=on_submit>
+                <input
+                    node_ref=input
+                    class="field code-field"
+                    inputmode="numeric"
+                    autocomplete="one-time-code"
+                    required
+                    placeholder="0000-0000"
+                    aria-label=lang.pairing_code()
+                />
+                <button class="button primary" disabled=move || busy.get()>
+                    {lang.pair()}
+                </button>
+            </form> <p role="alert">{live(move || text("bad", error.get()))}</p>
         </main>
     }
     .into_any()

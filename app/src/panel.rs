@@ -30,7 +30,12 @@ fn session_row(ui: Ui, session: &Session) -> AnyView {
 fn grant_row(ui: Ui, grant: &Grant) -> AnyView {
     let (description, grant) = (grant.describe(ui.lang), grant.clone());
     let withdraw = move || ui.attempt(api::withdraw_grant(ui.focus.get_untracked().bot, grant.clone()));
-    view! { <div class="entry">{text("grow mono", description)}{icon_button("tool", Icon::Close, ui.lang.withdraw(), withdraw)}</div> }.into_any()
+    view! {
+        <div class="entry">
+            {text("grow mono", description)}{icon_button("tool", Icon::Close, ui.lang.withdraw(), withdraw)}
+        </div>
+    }
+    .into_any()
 }
 
 pub fn panel(ui: Ui) -> AnyView {
@@ -63,7 +68,10 @@ pub fn panel(ui: Ui) -> AnyView {
                 {live(sessions)}
                 {live(grants)}
             </div>
-            {when(move || active() && !ui.focus.read().bot.is_orchestrator(), move || button("button quiet stop-bot", lang.stop_bot(), stop))}
+            {when(
+                move || active() && !ui.focus.read().bot.is_orchestrator(),
+                move || button("button quiet stop-bot", lang.stop_bot(), stop),
+            )}
         </aside>
     }
     .into_any()

@@ -5,14 +5,18 @@ import type { Host } from '../support/host.ts';
 import type { Random } from '../support/random.ts';
 
 export const BOT = '2. Projects/2026-09_예시고객';
-const WORDS = '회의록 기획 고객 예산 일정 독서 여행 운동 건강 투자 meeting plan client budget schedule reading travel design launch'.split(' ');
+const WORDS =
+  '회의록 기획 고객 예산 일정 독서 여행 운동 건강 투자 meeting plan client budget schedule reading travel design launch'.split(
+    ' ',
+  );
 
 /** A PARA vault with about twenty notes a folder. One name in ten is NFD. */
 export function fillVault(host: Host, files: number, random: Random): void {
   const folders = [BOT];
   const parents = ['2. Projects', '3. Area', '4. Resources', '5. Archive'];
   while (folders.length < files / 20) {
-    const parent = random.below(8) && folders.length > 30 ? random.pick(folders.slice(0, folders.length / 4)) : random.pick(parents);
+    const parent =
+      random.below(8) && folders.length > 30 ? random.pick(folders.slice(0, folders.length / 4)) : random.pick(parents);
     folders.push(`${parent}/${random.pick(WORDS)}_${folders.length}`);
   }
   for (let index = 0; index < files; index++) {
@@ -29,7 +33,8 @@ export function markdown(bytes: number): string {
     text += `## 절 ${section}\n\n이번 주 **진행 상황**을 정리했어요. The budget for item ${section} is on track, see \`todo.md\` and the notes below.\n\n`;
     text += `- 견적서 검토 ${section}\n- Review the draft\n- 일정 조정\n\n`;
     if (section % 3 === 0) text += `| 항목 | 값 |\n|---|---|\n| 예산 | ${section} |\n| 일정 | ok |\n\n`;
-    if (section % 5 === 0) text += '```js\nconst total = items.reduce((a, b) => a + b.cost, 0);\nconsole.log(total);\n```\n\n';
+    if (section % 5 === 0)
+      text += '```js\nconst total = items.reduce((a, b) => a + b.cost, 0);\nconsole.log(total);\n```\n\n';
   }
   return `${text}THE-END`;
 }
@@ -49,6 +54,12 @@ db.commit()`;
 
 /** Lengthens a session in a stopped host's database; thousands of real turns would take an hour. */
 export function extendSession(host: Host, session: string, messages: number): void {
-  const { status, stderr } = spawnSync('python3', ['-c', EXTEND, join(host.data, 'state/folderbot.db'), session, `${messages}`]);
+  const { status, stderr } = spawnSync('python3', [
+    '-c',
+    EXTEND,
+    join(host.data, 'state/folderbot.db'),
+    session,
+    `${messages}`,
+  ]);
   if (status !== 0) throw new Error(`the benchmark needs python3 to seed a long conversation: ${stderr}`);
 }

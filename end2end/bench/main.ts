@@ -12,7 +12,11 @@ import { format } from './rows.ts';
 
 const { values, positionals } = parseArgs({
   allowPositionals: true,
-  options: { files: { type: 'string', default: '5000' }, seed: { type: 'string', default: '1' }, runs: { type: 'string', default: '7' } },
+  options: {
+    files: { type: 'string', default: '5000' },
+    seed: { type: 'string', default: '1' },
+    runs: { type: 'string', default: '7' },
+  },
 });
 const unknown = positionals.find((name) => !(name in MEASURES));
 if (unknown) throw new Error(`no measure is called ${unknown}; choose from ${Object.keys(MEASURES).join(', ')}`);
@@ -23,10 +27,13 @@ try {
   fillVault(host, Number(values.files), new Random(values.seed));
   await host.start();
   const { id } = await host.cli<{ id: string }>('start', BOT);
-  console.log(`${values.files} files; ${cpus().length} cores (${cpus()[0]?.model}); Chromium ${browser.version()}; median and range`);
+  console.log(
+    `${values.files} files; ${cpus().length} cores (${cpus()[0]?.model}); Chromium ${browser.version()}; median and range`,
+  );
   for (const [name, measure] of Object.entries(MEASURES)) {
     if (positionals.length && !positionals.includes(name)) continue;
-    for (const row of await measure({ host, model, browser, botUrl: `${host.url}/b/${id}`, runs: Number(values.runs) })) console.log(format(row));
+    for (const row of await measure({ host, model, browser, botUrl: `${host.url}/b/${id}`, runs: Number(values.runs) }))
+      console.log(format(row));
     for (const context of browser.contexts()) await context.close();
   }
 } finally {

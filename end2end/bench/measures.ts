@@ -34,7 +34,15 @@ async function open({ browser, host }: Bench, options: BrowserContextOptions, ur
 }
 
 async function conversationOf(bench: Bench, messages: number): Promise<string> {
-  const { session } = await bench.host.cli<{ session: string }>('send', BOT, 'hello', '--new', '--wait', '--agent', 'claude');
+  const { session } = await bench.host.cli<{ session: string }>(
+    'send',
+    BOT,
+    'hello',
+    '--new',
+    '--wait',
+    '--agent',
+    'claude',
+  );
   await bench.host.stop();
   extendSession(bench.host, session, messages);
   await bench.host.start();
@@ -55,7 +63,12 @@ async function start(bench: Bench): Promise<Row[]> {
   await page.close();
   const starts = await repeat(bench.runs, async () => {
     await host.stop();
-    return timed(() => host.start().then(() => fetch(host.url, { headers: { cookie } })).then((response) => response.text()));
+    return timed(() =>
+      host
+        .start()
+        .then(() => fetch(host.url, { headers: { cookie } }))
+        .then((response) => response.text()),
+    );
   });
   await host.cli('bots', '--candidates');
   await open(bench, DESKTOP, host.url);
@@ -82,15 +95,41 @@ async function load(bench: Bench): Promise<Row[]> {
   await timeLoad(phone, short);
   const bytes = received();
   const devtools = await throttle(phone, true);
-  const cold = await repeat(bench.runs, () => devtools.send('Network.clearBrowserCache').then(() => timeLoad(phone, short)));
+  const cold = await repeat(bench.runs, () =>
+    devtools.send('Network.clearBrowserCache').then(() => timeLoad(phone, short)),
+  );
   const warm = await repeat(bench.runs, () => timeLoad(phone, short));
   return [
-    { name: 'Bytes until a conversation is usable, cold', unit: 'kB', samples: [bytes / 1000], target: FIRST_LOAD_BUDGET_BYTES / 1000 },
-    ms('Slow phone, cold: messages visible', cold.map(({ visible }) => visible), 1000),
-    ms('Slow phone, cold: can send', cold.map(({ usable }) => usable), 2000),
-    ms('Slow phone, warm: messages visible and can send', warm.map(({ usable }) => usable), 667),
-    ms('Open a 10,000-message conversation by link', longLoads.map(({ visible }) => visible), 178),
-    ms('The same, until it can send', longLoads.map(({ usable }) => usable)),
+    {
+      name: 'Bytes until a conversation is usable, cold',
+      unit: 'kB',
+      samples: [bytes / 1000],
+      target: FIRST_LOAD_BUDGET_BYTES / 1000,
+    },
+    ms(
+      'Slow phone, cold: messages visible',
+      cold.map(({ visible }) => visible),
+      1000,
+    ),
+    ms(
+      'Slow phone, cold: can send',
+      cold.map(({ usable }) => usable),
+      2000,
+    ),
+    ms(
+      'Slow phone, warm: messages visible and can send',
+      warm.map(({ usable }) => usable),
+      667,
+    ),
+    ms(
+      'Open a 10,000-message conversation by link',
+      longLoads.map(({ visible }) => visible),
+      178,
+    ),
+    ms(
+      'The same, until it can send',
+      longLoads.map(({ usable }) => usable),
+    ),
     ms('Switch to it from the list', switches),
   ];
 }
@@ -101,13 +140,18 @@ async function firstText(bench: Bench, agent: Agent): Promise<Row[]> {
     await page.goto(`${bench.botUrl}/new`);
     await ready(page);
     await page.getByLabel('Agent', { exact: true }).selectOption(agent);
-    return repeat(2, (turn) => sendAndTime(page, `${run}-${turn}`, 'echo', `.talk > .item:nth-child(${turn + 1} of .item:has(.answer))`));
+    return repeat(2, (turn) =>
+      sendAndTime(page, `${run}-${turn}`, 'echo', `.talk > .item:nth-child(${turn + 1} of .item:has(.answer))`),
+    );
   });
   const bare = await repeat(bench.runs, () => bareFirstText(agent, bench.host, bench.model.url));
   return [0, 1].flatMap((turn) => {
     const ofTurn = (runs: number[][]) => runs.map((times) => times[turn] ?? NaN);
     const target = agent === 'claude' ? [99, 49][turn] : median(ofTurn(bare)) + 30;
-    return [ms(`Send to first text, ${agent}, turn ${turn + 1}`, ofTurn(ours), target), ms('  the bare CLI', ofTurn(bare))];
+    return [
+      ms(`Send to first text, ${agent}, turn ${turn + 1}`, ofTurn(ours), target),
+      ms('  the bare CLI', ofTurn(bare)),
+    ];
   });
 }
 
@@ -122,15 +166,32 @@ async function stream(bench: Bench): Promise<Row[]> {
     if (slow) await throttle(page, false);
     const send = () => page.locator('.send').dispatchEvent('click');
     let elapsed = 0;
-    const measured = await measure(page, async () => (elapsed = await timeAction(page, '.blocks:last-child > :last-child', 'THE-END', send)));
+    const measured = await measure(
+      page,
+      async () => (elapsed = await timeAction(page, '.blocks:last-child > :last-child', 'THE-END', send)),
+    );
     await page.close();
     return { measured, elapsed };
   };
-  const [fast, slow] = [await repeat(3, () => streamOnce(false, mainThreadTime)), await repeat(3, () => streamOnce(true, longestTask))];
+  const [fast, slow] = [
+    await repeat(3, () => streamOnce(false, mainThreadTime)),
+    await repeat(3, () => streamOnce(true, longestTask)),
+  ];
   return [
-    ms('50 kB answer: main-thread CPU', fast.map(({ measured }) => measured), 956),
-    ms('The same at 4x CPU: longest task (0 is under 50)', slow.map(({ measured }) => measured), 50),
-    ms('The same at 4x CPU: behind the model at the end', slow.map(({ elapsed }) => elapsed - 6000)),
+    ms(
+      '50 kB answer: main-thread CPU',
+      fast.map(({ measured }) => measured),
+      956,
+    ),
+    ms(
+      'The same at 4x CPU: longest task (0 is under 50)',
+      slow.map(({ measured }) => measured),
+      50,
+    ),
+    ms(
+      'The same at 4x CPU: behind the model at the end',
+      slow.map(({ elapsed }) => elapsed - 6000),
+    ),
   ];
 }
 
@@ -138,8 +199,15 @@ async function approval(bench: Bench): Promise<Row[]> {
   const page = await open(bench, DESKTOP, `${bench.botUrl}/new`);
   await page.getByLabel('Agent', { exact: true }).selectOption('claude');
   const samples = await repeat(bench.runs, async (run) => {
-    await sendAndTime(page, bench.model.on(`write ${run}.`, moves.claude.write(`${run}.txt`, 'x'), { text: `wrote${run}` }), '', '.ask');
-    return timeAction(page, '.answer', `wrote${run}`, () => page.getByRole('main').getByRole('button', { name: 'Allow', exact: true }).click());
+    await sendAndTime(
+      page,
+      bench.model.on(`write ${run}.`, moves.claude.write(`${run}.txt`, 'x'), { text: `wrote${run}` }),
+      '',
+      '.ask',
+    );
+    return timeAction(page, '.answer', `wrote${run}`, () =>
+      page.getByRole('main').getByRole('button', { name: 'Allow', exact: true }).click(),
+    );
   });
   return [ms('Allow a write, to the next text', samples)];
 }
@@ -157,10 +225,25 @@ async function folders(bench: Bench): Promise<Row[]> {
     return { mention, tree, search };
   });
   return [
-    ms('Open the folder picker', samples.map(({ tree }) => tree), 45),
-    ms('Folder search, key to result', samples.map(({ search }) => search), 47),
-    ms('File name search (@), key to result', samples.map(({ mention }) => mention), 47),
-    ms('Command line: bots --candidates', await repeat(bench.runs, () => timed(() => bench.host.cli('bots', '--candidates')))),
+    ms(
+      'Open the folder picker',
+      samples.map(({ tree }) => tree),
+      45,
+    ),
+    ms(
+      'Folder search, key to result',
+      samples.map(({ search }) => search),
+      47,
+    ),
+    ms(
+      'File name search (@), key to result',
+      samples.map(({ mention }) => mention),
+      47,
+    ),
+    ms(
+      'Command line: bots --candidates',
+      await repeat(bench.runs, () => timed(() => bench.host.cli('bots', '--candidates'))),
+    ),
   ];
 }
 
@@ -172,5 +255,7 @@ export const MEASURES: Record<string, (bench: Bench) => Promise<Row[]>> = {
   stream,
   approval,
   folders,
-  memory: async (bench) => [{ name: 'Host memory, after all of the above', unit: 'MiB', samples: [memoryMib(bench)], target: 63 }],
+  memory: async (bench) => [
+    { name: 'Host memory, after all of the above', unit: 'MiB', samples: [memoryMib(bench)], target: 63 },
+  ],
 };

@@ -13,7 +13,12 @@ const WATCH = `(selector, text) => new Promise((resolve) => {
 const watch = (selector: string, text: string) => `(${WATCH})(${JSON.stringify(selector)}, ${JSON.stringify(text)})`;
 
 /** Milliseconds from the first key or click of `act` until the last match of `selector` holds `text`. */
-export async function timeAction(page: Page, selector: string, text: string, act: () => Promise<unknown>): Promise<number> {
+export async function timeAction(
+  page: Page,
+  selector: string,
+  text: string,
+  act: () => Promise<unknown>,
+): Promise<number> {
   await page.evaluate(`{
     const began = new Promise((resolve) => ['keydown', 'click', 'input'].forEach((type) => addEventListener(type, (event) => resolve(event.timeStamp), { capture: true, once: true })));
     window.timing = began.then(async (start) => (await ${watch(selector, text)}) - start);
@@ -32,7 +37,9 @@ export async function timeLoad(page: Page, url: string): Promise<{ visible: numb
   await page.goto('about:blank');
   await page.goto(url, { waitUntil: 'commit' });
   const [visible, usable] = await page.evaluate<[number, number]>('window.loading');
-  const painted = await page.evaluate<number>(`new Promise((resolve) => new PerformanceObserver((list) => resolve(list.getEntries().at(-1).startTime)).observe({ type: 'paint', buffered: true }))`);
+  const painted = await page.evaluate<number>(
+    `new Promise((resolve) => new PerformanceObserver((list) => resolve(list.getEntries().at(-1).startTime)).observe({ type: 'paint', buffered: true }))`,
+  );
   return { visible: Math.max(visible, painted), usable };
 }
 
@@ -40,7 +47,13 @@ export async function throttle(page: Page, network: boolean): Promise<CDPSession
   const devtools = await page.context().newCDPSession(page);
   await devtools.send('Emulation.setCPUThrottlingRate', { rate: 4 });
   await devtools.send('Network.enable');
-  if (network) await devtools.send('Network.emulateNetworkConditions', { offline: false, latency: 150, downloadThroughput: 200_000, uploadThroughput: 93_750 });
+  if (network)
+    await devtools.send('Network.emulateNetworkConditions', {
+      offline: false,
+      latency: 150,
+      downloadThroughput: 200_000,
+      uploadThroughput: 93_750,
+    });
   return devtools;
 }
 
@@ -48,7 +61,8 @@ export async function throttle(page: Page, network: boolean): Promise<CDPSession
 export async function mainThreadTime(page: Page, work: () => Promise<unknown>): Promise<number> {
   const devtools = await page.context().newCDPSession(page);
   await devtools.send('Performance.enable', { timeDomain: 'threadTicks' });
-  const busy = async () => (await devtools.send('Performance.getMetrics')).metrics.find(({ name }) => name === 'TaskDuration')?.value ?? NaN;
+  const busy = async () =>
+    (await devtools.send('Performance.getMetrics')).metrics.find(({ name }) => name === 'TaskDuration')?.value ?? NaN;
   const before = await busy();
   await work();
   return ((await busy()) - before) * 1000;
@@ -56,7 +70,9 @@ export async function mainThreadTime(page: Page, work: () => Promise<unknown>): 
 
 /** The longest task during `work`; 0 when none reaches the 50 ms at which browsers report one. */
 export async function longestTask(page: Page, work: () => Promise<unknown>): Promise<number> {
-  await page.evaluate(`window.longest = 0; new PerformanceObserver((list) => list.getEntries().forEach((task) => (longest = Math.max(longest, task.duration)))).observe({ type: 'longtask' })`);
+  await page.evaluate(
+    `window.longest = 0; new PerformanceObserver((list) => list.getEntries().forEach((task) => (longest = Math.max(longest, task.duration)))).observe({ type: 'longtask' })`,
+  );
   await work();
   return page.evaluate<number>('window.longest');
 }

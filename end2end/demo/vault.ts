@@ -4,13 +4,15 @@ export const LEASE = '2. Projects/2026-12_Studio-lease';
 export const LECTURE = '2. Projects/2026-11_봄_강의_준비';
 export const FINANCE = '3. Area/재무';
 
-const quote = (place: string, rent: number, fee: number) => `# ${place}\n\n- Rent: ${rent},000 won a month\n- Maintenance fee: ${fee},000 won a month\n- Term: 24 months\n`;
+const quote = (place: string, rent: number, fee: number) =>
+  `# ${place}\n\n- Rent: ${rent},000 won a month\n- Maintenance fee: ${fee},000 won a month\n- Term: 24 months\n`;
 
 export const FILES: Record<string, string> = {
   '1. Inbox/Call about the boiler.md': 'The landlord is sending someone on Thursday morning.\n',
   '1. Inbox/읽을 것.md': '- 공간 임대차 계약 체크리스트\n',
   [`${LEASE}/readme.md`]: '# Studio lease\n\nSign a two-year lease for the studio by the end of January.\n',
-  [`${LEASE}/todo.md`]: '- [ ] Check the registry extract: owner and liens\n- [ ] 보증금 이체 한도 올리기\n\n## Done\n- [x] Get three quotes\n',
+  [`${LEASE}/todo.md`]:
+    '- [ ] Check the registry extract: owner and liens\n- [ ] 보증금 이체 한도 올리기\n\n## Done\n- [x] Get three quotes\n',
   [`${LEASE}/quotes/성수.md`]: quote('성수', 1150, 0),
   [`${LEASE}/quotes/망원.md`]: quote('망원', 1050, 180),
   [`${LEASE}/quotes/연남.md`]: quote('연남', 1300, 90),

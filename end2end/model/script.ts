@@ -44,7 +44,11 @@ export function piecesOf(step: Step, position: Position): string[] {
 }
 
 /** Calls `emit` for each piece on a fixed schedule, so that slow timers do not add up. */
-export async function pace(pieces: string[], rate: number | undefined, emit: (piece: string) => boolean): Promise<void> {
+export async function pace(
+  pieces: string[],
+  rate: number | undefined,
+  emit: (piece: string) => boolean,
+): Promise<void> {
   const start = performance.now();
   for (const [index, piece] of pieces.entries()) {
     const wait = rate ? start + (index * 1000) / rate - performance.now() : 0;

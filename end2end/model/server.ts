@@ -8,7 +8,11 @@ import * as openai from './openai.ts';
 import { Scripts } from './script.ts';
 
 const REQUESTS_KEPT = 50;
-const ERROR_TYPES: Record<number, string> = { 401: 'authentication_error', 429: 'rate_limit_error', 529: 'overloaded_error' };
+const ERROR_TYPES: Record<number, string> = {
+  401: 'authentication_error',
+  429: 'rate_limit_error',
+  529: 'overloaded_error',
+};
 
 function sendJson(out: ServerResponse, status: number, body: object, headers?: Record<string, string>): void {
   out.writeHead(status, { 'content-type': 'application/json', ...headers }).end(JSON.stringify(body));
@@ -20,7 +24,10 @@ export class Model extends Scripts {
   /** Every prompt that began a turn, in order. */
   readonly prompts: string[] = [];
   url = '';
-  readonly #server = createServer({ noDelay: true }, (request, out) => void this.#handle(request, out).catch(() => out.destroy()));
+  readonly #server = createServer(
+    { noDelay: true },
+    (request, out) => void this.#handle(request, out).catch(() => out.destroy()),
+  );
 
   static async start(): Promise<Model> {
     const model = new Model();
@@ -36,7 +43,8 @@ export class Model extends Scripts {
   async #handle(request: IncomingMessage, out: ServerResponse): Promise<void> {
     const [path, body] = [request.url?.split('?')[0], await text(request)];
     if (path === '/v1/messages/count_tokens') return sendJson(out, 200, { input_tokens: Math.ceil(body.length / 4) });
-    if (request.method !== 'POST' || (path !== '/v1/messages' && path !== '/v1/responses')) return sendJson(out, 404, {});
+    if (request.method !== 'POST' || (path !== '/v1/messages' && path !== '/v1/responses'))
+      return sendJson(out, 404, {});
     this.requests.push(body);
     this.requests.splice(0, this.requests.length - REQUESTS_KEPT);
 
@@ -45,7 +53,13 @@ export class Model extends Scripts {
     if (at.callsMade === 0) this.prompts.push(at.prompt);
     const response = this.respond(at);
     const { status, error, headers } = response.failure ?? {};
-    if (status) return sendJson(out, status, { type: 'error', error: error ?? { type: ERROR_TYPES[status] ?? 'api_error', message: `scripted ${status}` } }, headers);
+    if (status)
+      return sendJson(
+        out,
+        status,
+        { type: 'error', error: error ?? { type: ERROR_TYPES[status] ?? 'api_error', message: `scripted ${status}` } },
+        headers,
+      );
     return path === '/v1/messages' ? anthropic.answer(parsed, at, response, out) : openai.answer(at, response, out);
   }
 }

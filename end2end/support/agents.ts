@@ -15,7 +15,11 @@ export function programOf(agent: Agent): string {
 
 export function environmentOf(agent: Agent, modelUrl: string): Record<string, string> {
   if (agent === 'codex') return { SCRIPTED_KEY: 'not-a-real-key' };
-  return { ANTHROPIC_BASE_URL: modelUrl, ANTHROPIC_API_KEY: 'not-a-real-key', CLAUDE_CODE_DISABLE_NONESSENTIAL_TRAFFIC: '1' };
+  return {
+    ANTHROPIC_BASE_URL: modelUrl,
+    ANTHROPIC_API_KEY: 'not-a-real-key',
+    CLAUDE_CODE_DISABLE_NONESSENTIAL_TRAFFIC: '1',
+  };
 }
 
 /** Codex takes its model server from the user's own configuration. */

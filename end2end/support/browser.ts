@@ -3,8 +3,17 @@ import type { Host } from './host.ts';
 
 export const launchOptions: LaunchOptions = { executablePath: process.env.FOLDERBOT_BROWSER, args: ['--disable-quic'] };
 
-export const DESKTOP = { viewport: { width: 1440, height: 900 }, locale: 'en-US', colorScheme: 'dark' } satisfies BrowserContextOptions;
-export const PHONE = { ...DESKTOP, viewport: { width: 390, height: 844 }, isMobile: true, hasTouch: true } satisfies BrowserContextOptions;
+export const DESKTOP = {
+  viewport: { width: 1440, height: 900 },
+  locale: 'en-US',
+  colorScheme: 'dark',
+} satisfies BrowserContextOptions;
+export const PHONE = {
+  ...DESKTOP,
+  viewport: { width: 390, height: 844 },
+  isMobile: true,
+  hasTouch: true,
+} satisfies BrowserContextOptions;
 
 /** Waits until the page is hydrated. */
 export async function ready(page: Page): Promise<void> {

@@ -2,14 +2,25 @@
 import { execFile, execFileSync, spawn, type ChildProcess } from 'node:child_process';
 import { createHash, randomUUID } from 'node:crypto';
 import { once } from 'node:events';
-import { existsSync, mkdirSync, mkdtempSync, readdirSync, readFileSync, readlinkSync, realpathSync, rmSync, writeFileSync } from 'node:fs';
+import {
+  existsSync,
+  mkdirSync,
+  mkdtempSync,
+  readdirSync,
+  readFileSync,
+  readlinkSync,
+  realpathSync,
+  rmSync,
+  writeFileSync,
+} from 'node:fs';
 import { dirname, join } from 'node:path';
 import { createInterface } from 'node:readline';
 import { fileURLToPath } from 'node:url';
 import type { Agent } from '../model/moves.ts';
 import { environmentOf, programOf, writeCodexHome } from './agents.ts';
 
-export const BINARY = process.env.FOLDERBOT_BIN ?? fileURLToPath(new URL('../../target/debug/folderbot', import.meta.url));
+export const BINARY =
+  process.env.FOLDERBOT_BIN ?? fileURLToPath(new URL('../../target/debug/folderbot', import.meta.url));
 
 export interface Settings {
   agents?: Agent[];
@@ -31,7 +42,12 @@ export class Host {
   readonly home = join(this.root, 'home');
   readonly vault = join(this.root, 'vault');
   readonly data = join(this.root, 'data');
-  readonly env: Record<string, string> = { PATH: '/usr/bin:/bin', HOME: this.home, FOLDERBOT_DISCOVER: '0', FOLDERBOT_DATA_DIR: this.data };
+  readonly env: Record<string, string> = {
+    PATH: '/usr/bin:/bin',
+    HOME: this.home,
+    FOLDERBOT_DISCOVER: '0',
+    FOLDERBOT_DATA_DIR: this.data,
+  };
   readonly #modelUrl: string;
   url = '';
   process: ChildProcess | undefined;
@@ -45,7 +61,9 @@ export class Host {
 
   configure({ agents = ['claude'], extra = '', env = {} }: Settings): void {
     const table = (agent: Agent) => {
-      const variables = Object.entries(env[agent] ?? environmentOf(agent, this.#modelUrl)).map(([name, value]) => `${name} = "${value}"`);
+      const variables = Object.entries(env[agent] ?? environmentOf(agent, this.#modelUrl)).map(
+        ([name, value]) => `${name} = "${value}"`,
+      );
       return `[agents.${agent}]\ncommand = "${programOf(agent)}"\nenv = { ${variables.join(', ')} }\n`;
     };
     writeFileSync(join(this.data, 'config.toml'), [extra, ...agents.map(table)].join('\n'));
@@ -67,7 +85,10 @@ export class Host {
   /** A restart keeps the port, as a real host does. */
   async start(options: string[] = ['--vault', this.vault]): Promise<void> {
     const port = this.url ? new URL(this.url).port : '0';
-    const child = spawn(BINARY, ['serve', '--json', '--port', port, ...options], { env: this.env, stdio: ['ignore', 'pipe', 'pipe'] });
+    const child = spawn(BINARY, ['serve', '--json', '--port', port, ...options], {
+      env: this.env,
+      stdio: ['ignore', 'pipe', 'pipe'],
+    });
     this.process = child;
     let errors = '';
     child.stderr.on('data', (chunk) => (errors += chunk));
@@ -95,7 +116,9 @@ export class Host {
 
   run(args: string[], env: Record<string, string> = {}): Promise<Outcome> {
     return new Promise((resolve) => {
-      execFile(BINARY, args, { env: { ...this.env, ...env }, maxBuffer: 1 << 30 }, (error, stdout, stderr) => resolve({ status: Number(error ? (error.code ?? -1) : 0), stdout, stderr }));
+      execFile(BINARY, args, { env: { ...this.env, ...env }, maxBuffer: 1 << 30 }, (error, stdout, stderr) =>
+        resolve({ status: Number(error ? (error.code ?? -1) : 0), stdout, stderr }),
+      );
     });
   }
 
@@ -117,7 +140,9 @@ export class Host {
   }
 
   log(): string {
-    return readdirSync(join(this.data, 'logs')).map((name) => readFileSync(join(this.data, 'logs', name), 'utf8')).join('');
+    return readdirSync(join(this.data, 'logs'))
+      .map((name) => readFileSync(join(this.data, 'logs', name), 'utf8'))
+      .join('');
   }
 
   /** The process ids of the workers that this host has started and that are still alive. */
@@ -129,7 +154,10 @@ export class Host {
   /** Whether `pid` is alive and works in this host's scratch folder. Ids are reused, so being alive is not enough. */
   owns(pid: number): boolean {
     try {
-      if (process.platform !== 'linux') return execFileSync('lsof', ['-a', '-d', 'cwd', '-Fn', '-p', `${pid}`], { encoding: 'utf8' }).includes(this.root);
+      if (process.platform !== 'linux')
+        return execFileSync('lsof', ['-a', '-d', 'cwd', '-Fn', '-p', `${pid}`], { encoding: 'utf8' }).includes(
+          this.root,
+        );
       const isThread = !readFileSync(`/proc/${pid}/status`, 'utf8').includes(`Tgid:\t${pid}\n`);
       return !isThread && readlinkSync(`/proc/${pid}/cwd`).startsWith(this.root);
     } catch {

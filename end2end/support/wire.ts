@@ -9,7 +9,10 @@ export class Wire {
   readonly #sockets = new Set<Socket>();
   readonly #server = createServer({ noDelay: true }, (browser) => {
     const host = connect({ port: this.target, host: '127.0.0.1', noDelay: true });
-    for (const [from, to] of [[browser, host], [host, browser]] as const) {
+    for (const [from, to] of [
+      [browser, host],
+      [host, browser],
+    ] as const) {
       this.#sockets.add(from);
       from.pipe(to);
       from.on('error', () => to.destroy());

@@ -5,7 +5,13 @@ import { BINARY } from '../support/host.ts';
 import { answers, button, card, expect, idle, onBothAgents, send, talk, test } from './fixtures.ts';
 
 onBothAgents(() => {
-  test('a card shows the whole command, survives a reload and is settled once', async ({ chat, host, bot, model, move }) => {
+  test('a card shows the whole command, survives a reload and is settled once', async ({
+    chat,
+    host,
+    bot,
+    model,
+    move,
+  }) => {
     const command = `touch a.txt # ${'long '.repeat(80)}\u202e<b>end`;
     await send(chat, model.on('go', move.run(command), { text: 'ran' }));
     await expect(card(chat).locator('pre').first()).toContainText('long U+202E<b>end');
@@ -17,7 +23,10 @@ onBothAgents(() => {
     await button(card(chat), 'Allow').click();
     await expect(answers(chat)).toHaveText('ran');
     expect(bot.read('a.txt')).toBe('');
-    expect(await host.run(['answer', ask.id, 'deny'])).toMatchObject({ status: 1, stderr: expect.stringContaining('already settled: Allowed') });
+    expect(await host.run(['answer', ask.id, 'deny'])).toMatchObject({
+      status: 1,
+      stderr: expect.stringContaining('already settled: Allowed'),
+    });
   });
 
   test('a denial writes nothing, and its reason reaches the agent', async ({ chat, bot, model, move }) => {
@@ -32,7 +41,13 @@ onBothAgents(() => {
     expect(model.requests.at(-1)).toContain('아직 필요해요');
   });
 
-  test('Always covers what it says, outlives a restart, and can be withdrawn', async ({ chat, host, bot, model, move }) => {
+  test('Always covers what it says, outlives a restart, and can be withdrawn', async ({
+    chat,
+    host,
+    bot,
+    model,
+    move,
+  }) => {
     const again = model.on('again', move.run('git init -q repo'));
     await send(chat, again);
     await expect(card(chat)).toContainText(/Always, for this bot: .*git init/);
@@ -110,20 +125,28 @@ onBothAgents(() => {
     writeFileSync(join(host.home, '.codex/rules/default.rules'), 'prefix_rule(pattern=["touch"], decision="allow")\n');
     await bot.say(model.on('before', move.look('touch before.txt')));
     expect(bot.read('before.txt')).toBe('');
-    const attempt = model.on('go', move.write('a.md', 'x\n'), move.run('touch b.txt'), move.look('touch c.txt'), { text: 'gave up' });
+    const attempt = model.on('go', move.write('a.md', 'x\n'), move.run('touch b.txt'), move.look('touch c.txt'), {
+      text: 'gave up',
+    });
     expect(await bot.say(attempt, '--mode', 'read-only')).toMatchObject({ state: 'done', text: 'gave up' });
     expect(['a.md', 'b.txt', 'c.txt'].map(bot.read)).toEqual([undefined, undefined, undefined]);
   });
 
   test('an agent cannot use the command line unasked', async ({ host, bot, model, move }) => {
-    const { state, text } = await bot.say(model.on('go', move.look(`${BINARY} pair --json --data-dir ${host.data}`), { text: '$RESULT' }));
+    const { state, text } = await bot.say(
+      model.on('go', move.look(`${BINARY} pair --json --data-dir ${host.data}`), { text: '$RESULT' }),
+    );
     expect(state === 'asking' || /Read-only file system|not permitted/.test(text)).toBe(true);
   });
 });
 
 test("Claude Code is denied the host's own files, even when all is allowed", async ({ host, bot, model, move }) => {
   const config = join(host.data, 'config.toml');
-  await bot.say(model.on('go', { tool: 'Read', input: { file_path: config } }, move.look(`cat ${config}`)), '--mode', 'all');
+  await bot.say(
+    model.on('go', { tool: 'Read', input: { file_path: config } }, move.look(`cat ${config}`)),
+    '--mode',
+    'all',
+  );
   expect(model.requests.at(-1)).toContain('denied');
   expect(model.requests.join()).not.toContain('not-a-real-key');
 });

@@ -1,15 +1,20 @@
 import { PHONE, ready } from '../support/browser.ts';
 import { answers, BOT, button, composer, expect, idle, onBothAgents, send, talk, test } from './fixtures.ts';
 
-const PNG = Buffer.from('iVBORw0KGgoAAAANSUhEUgAAAAEAAAABCAIAAACQd1PeAAAADElEQVR4nGP4z8AAAAMBAQDJ/pLvAAAAAElFTkSuQmCC', 'base64');
+const PNG = Buffer.from(
+  'iVBORw0KGgoAAAANSUhEUgAAAAEAAAABCAIAAACQd1PeAAAADElEQVR4nGP4z8AAAAMBAQDJ/pLvAAAAAElFTkSuQmCC',
+  'base64',
+);
 const said = (page) => page.locator('.said .words');
 
 /** The browser's own input method events, in the orders that systems send them. */
 async function inputMethod(page) {
   const devtools = await page.context().newCDPSession(page);
-  const key = (type, fields) => devtools.send('Input.dispatchKeyEvent', { type, code: 'Enter', key: 'Enter', ...fields });
+  const key = (type, fields) =>
+    devtools.send('Input.dispatchKeyEvent', { type, code: 'Enter', key: 'Enter', ...fields });
   return {
-    compose: (text) => devtools.send('Input.imeSetComposition', { text, selectionStart: text.length, selectionEnd: text.length }),
+    compose: (text) =>
+      devtools.send('Input.imeSetComposition', { text, selectionStart: text.length, selectionEnd: text.length }),
     async press(order, text) {
       const events = {
         taken: () => key('rawKeyDown', { windowsVirtualKeyCode: 229 }),
@@ -22,7 +27,12 @@ async function inputMethod(page) {
   };
 }
 
-const ORDERS = { 'Chrome on macOS': ['taken', 'commit', 'plain'], Windows: ['process', 'commit', 'plain'], 'one keydown': ['taken', 'commit'], Safari: ['commit', 'taken'] };
+const ORDERS = {
+  'Chrome on macOS': ['taken', 'commit', 'plain'],
+  Windows: ['process', 'commit', 'plain'],
+  'one keydown': ['taken', 'commit'],
+  Safari: ['commit', 'taken'],
+};
 
 for (const [system, order] of Object.entries(ORDERS)) {
   test(`one Enter sends Hangul once, with its last syllable: ${system}`, async ({ chat }) => {
@@ -50,7 +60,11 @@ test('in Japanese the first Enter only picks the candidate', async ({ chat }) =>
   await expect(said(chat)).toHaveText(['日本go\nnext']);
 });
 
-test('on a phone, Enter is a new line and the button sends a syllable that is still being composed', async ({ host, bot, device }) => {
+test('on a phone, Enter is a new line and the button sends a syllable that is still being composed', async ({
+  host,
+  bot,
+  device,
+}) => {
   const phone = await device(PHONE);
   await phone.goto(`${host.url}/b/${bot.id}`);
   await ready(phone);
@@ -78,7 +92,9 @@ test('each session keeps its draft and attachments across a reload', async ({ ch
   await bot.say('first');
   await expect(answers(chat)).toHaveCount(1);
   await composer(chat).fill('unfinished');
-  await chat.getByLabel('Attach files').setInputFiles({ name: '견적.txt', mimeType: 'text/plain', buffer: Buffer.from('x') });
+  await chat
+    .getByLabel('Attach files')
+    .setInputFiles({ name: '견적.txt', mimeType: 'text/plain', buffer: Buffer.from('x') });
   await expect(button(chat, 'Remove attachment')).toBeVisible();
   await button(chat, 'New session').click();
   await expect(composer(chat)).toHaveValue('');
@@ -132,7 +148,8 @@ test('@ finds files, opened ones first', async ({ chat, bot, model }) => {
 
 onBothAgents(() => {
   test("/ offers the folder's skills, and choosing one loads it", async ({ chat, bot, model }) => {
-    for (const place of ['.claude', '.agents']) bot.write(`${place}/skills/tidy/SKILL.md`, '---\nname: tidy\ndescription: Tidy up\n---\nSKILL-BODY');
+    for (const place of ['.claude', '.agents'])
+      bot.write(`${place}/skills/tidy/SKILL.md`, '---\nname: tidy\ndescription: Tidy up\n---\nSKILL-BODY');
     await bot.say('hello');
     await composer(chat).fill('/tid');
     await chat.getByRole('option', { name: /\/tidy/ }).click();
@@ -141,17 +158,31 @@ onBothAgents(() => {
     expect(model.requests.at(-1)).toContain('SKILL-BODY');
   });
 
-  test('a pasted picture and a dropped file are saved, overwrite nothing, and reach the agent', async ({ chat, bot, model }) => {
+  test('a pasted picture and a dropped file are saved, overwrite nothing, and reach the agent', async ({
+    chat,
+    bot,
+    model,
+  }) => {
     bot.write('attachments/a.txt', 'mine');
-    await composer(chat).evaluate((field, bytes) => {
-      const carrying = (file) => {
-        const transfer = new DataTransfer();
-        transfer.items.add(file);
-        return transfer;
-      };
-      field.dispatchEvent(new ClipboardEvent('paste', { bubbles: true, clipboardData: carrying(new File([new Uint8Array(bytes)], '사진.png')) }));
-      field.dispatchEvent(new DragEvent('drop', { bubbles: true, dataTransfer: carrying(new File(['dropped'], 'a.txt')) }));
-    }, [...PNG]);
+    await composer(chat).evaluate(
+      (field, bytes) => {
+        const carrying = (file) => {
+          const transfer = new DataTransfer();
+          transfer.items.add(file);
+          return transfer;
+        };
+        field.dispatchEvent(
+          new ClipboardEvent('paste', {
+            bubbles: true,
+            clipboardData: carrying(new File([new Uint8Array(bytes)], '사진.png')),
+          }),
+        );
+        field.dispatchEvent(
+          new DragEvent('drop', { bubbles: true, dataTransfer: carrying(new File(['dropped'], 'a.txt')) }),
+        );
+      },
+      [...PNG],
+    );
     await expect(button(chat, 'Remove attachment')).toHaveCount(2);
     await send(chat, 'look');
     await expect(answers(chat)).toHaveCount(1);

@@ -1,17 +1,43 @@
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { PHONE, ready } from '../support/browser.ts';
-import { answers, BOT, button, card, composer, expect, idle, onBothAgents, send, slowly, talk, test } from './fixtures.ts';
+import {
+  answers,
+  BOT,
+  button,
+  card,
+  composer,
+  expect,
+  idle,
+  onBothAgents,
+  send,
+  slowly,
+  talk,
+  test,
+} from './fixtures.ts';
 
 onBothAgents(() => {
-  test('tool calls fold to a line that shows failures, and output loads on demand', async ({ chat, bot, model, move }) => {
-    const steps = [{ thinking: '' }, move.run('seq 90000 90010'), move.run('exit 3'), move.write('결과 정리.md', 'x\n'), { text: '결과 정리.md에 적었어요' }];
+  test('tool calls fold to a line that shows failures, and output loads on demand', async ({
+    chat,
+    bot,
+    model,
+    move,
+  }) => {
+    const steps = [
+      { thinking: '' },
+      move.run('seq 90000 90010'),
+      move.run('exit 3'),
+      move.write('결과 정리.md', 'x\n'),
+      { text: '결과 정리.md에 적었어요' },
+    ];
     await bot.say(model.on('go', ...steps), '--mode', 'all');
     const fold = talk(chat).locator('.summary').first();
     await expect(talk(chat).locator('.summary')).toHaveText([/^3 tools · 1 file · [\d.]+ s1 failed$/]);
     await expect(talk(chat)).not.toContainText('90005');
     await fold.click();
-    await talk(chat).getByRole('button', { name: /seq 90000/ }).click();
+    await talk(chat)
+      .getByRole('button', { name: /seq 90000/ })
+      .click();
     await expect(talk(chat)).toContainText('90005');
 
     await expect(talk(chat).locator('.chip')).toHaveText(['결과 정리.md', '결과 정리.md']);
@@ -26,7 +52,13 @@ onBothAgents(() => {
     await expect(talk(chat)).toContainText('Let me see');
   });
 
-  test('a background subagent stays running, asks, and opens into its transcript', async ({ chat, host, bot, model, move }) => {
+  test('a background subagent stays running, asks, and opens into its transcript', async ({
+    chat,
+    host,
+    bot,
+    model,
+    move,
+  }) => {
     model.on('child task', { sleep: 2500 }, move.write('child.md', 'x\n'), { text: 'child report' });
     await send(chat, model.on('delegate', move.subagent('scan', 'child task'), { text: 'started' }));
     await expect(answers(chat).first()).toHaveText('started');
@@ -106,7 +138,11 @@ onBothAgents(() => {
   });
 });
 
-test('one folder holds sessions of both agents, and nobody is asked to choose when there is one', async ({ chat, host, bot }) => {
+test('one folder holds sessions of both agents, and nobody is asked to choose when there is one', async ({
+  chat,
+  host,
+  bot,
+}) => {
   await expect(chat.getByLabel('Agent', { exact: true })).toHaveCount(0);
   await bot.say('from claude');
   await host.stop();
@@ -118,7 +154,10 @@ test('one folder holds sessions of both agents, and nobody is asked to choose wh
   await chat.getByLabel('Agent', { exact: true }).selectOption('codex');
   await send(chat, 'from codex');
   await expect(answers(chat)).toHaveText('echo: from codex');
-  expect(await host.cli('sessions', BOT)).toMatchObject([{ name: 'from codex', agent: 'codex' }, { name: 'from claude', agent: 'claude' }]);
+  expect(await host.cli('sessions', BOT)).toMatchObject([
+    { name: 'from codex', agent: 'codex' },
+    { name: 'from claude', agent: 'claude' },
+  ]);
   expect(codexConfig()).toBe(before);
 });
 
@@ -133,7 +172,9 @@ test('a session can be renamed, saved as a note and deleted for good', async ({ 
   await options();
   await button(chat, 'Save as a note').click();
   await expect(chat.getByRole('dialog', { name: '견적 비교.md' })).toBeVisible();
-  expect(bot.read('견적 비교.md')).toBe('# 견적 비교\n\n> [!quote] Me\n> 첫 질문\n> second line\n\necho: second line\n');
+  expect(bot.read('견적 비교.md')).toBe(
+    '# 견적 비교\n\n> [!quote] Me\n> 첫 질문\n> second line\n\necho: second line\n',
+  );
   await chat.keyboard.press('Escape');
   await options();
   await button(chat, 'Delete session').click();
@@ -168,7 +209,8 @@ test('what an agent writes stays text and makes no outside request', async ({ ch
 });
 
 test('history pages from the end, and streaming never moves a reader', async ({ chat, bot, model }) => {
-  for (let turn = 0; turn < 20; turn++) await bot.say(model.on(`question ${turn}.`, { text: `answer ${turn}\n\nmore\n\nand more` }));
+  for (let turn = 0; turn < 20; turn++)
+    await bot.say(model.on(`question ${turn}.`, { text: `answer ${turn}\n\nmore\n\nand more` }));
   await chat.reload();
   await ready(chat);
   await expect(answers(chat).last()).toBeInViewport();
@@ -245,6 +287,9 @@ test.describe(() => {
   test.use({ limits: 'free_memory_mib = 100000000' });
 
   test('too little memory is a refusal that says so', async ({ host }) => {
-    expect(await host.run(['send', '.', 'hi'])).toMatchObject({ status: 1, stderr: expect.stringMatching(/only \d+ MiB of memory free/) });
+    expect(await host.run(['send', '.', 'hi'])).toMatchObject({
+      status: 1,
+      stderr: expect.stringMatching(/only \d+ MiB of memory free/),
+    });
   });
 });

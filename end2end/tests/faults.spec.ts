@@ -10,7 +10,12 @@ const ROUNDS = Number(process.env.FAULT_ROUNDS ?? 14);
 const SEED = process.env.FAULT_SEED ?? '1';
 
 for (const agent of ['claude', 'codex']) {
-  test(`no message is lost or doubled, and nothing is left stuck or running: ${agent}`, async ({ page, browser, coldHost: host, model }) => {
+  test(`no message is lost or doubled, and nothing is left stuck or running: ${agent}`, async ({
+    page,
+    browser,
+    coldHost: host,
+    model,
+  }) => {
     test.setTimeout(60_000 + ROUNDS * 20_000);
     const [random, move, wire] = [new Random(`${SEED}/${agent}`), moves[agent], await Wire.open()];
     host.configure({ agents: [agent], extra: `public_url = "${wire.url}"` });
@@ -46,11 +51,18 @@ for (const agent of ['claude', 'codex']) {
     for (let round = 0; round < ROUNDS; round++) {
       const [cue, fault] = [`round ${round}.`, random.pick(Object.keys(faults))];
       const work = move.run(`echo $$ >> ran-${round}; sleep 0.3`);
-      sent.push(model.on(cue, { pieces: Array(10).fill('word '), rate: 40 }, work, { pieces: ['end ', 'of ', `${round}`], rate: 20 }));
+      sent.push(
+        model.on(cue, { pieces: Array(10).fill('word '), rate: 40 }, work, {
+          pieces: ['end ', 'of ', `${round}`],
+          rate: 20,
+        }),
+      );
       await test.step(`${cue} ${fault}`, async () => {
         await send(page, cue);
         let struck = false;
-        const striking = sleep(random.below(1300)).then(faults[fault]).then(() => (struck = true));
+        const striking = sleep(random.below(1300))
+          .then(faults[fault])
+          .then(() => (struck = true));
         const finished = async () => {
           const answering = fault === 'answer from two devices' ? [page, phone] : [phone];
           for (const device of answering) if (await card(device).count()) void tap(button(card(device), 'Allow'));
@@ -59,7 +71,11 @@ for (const agent of ['claude', 'codex']) {
           if (!struck) return false;
           const [{ state }] = await host.cli('sessions', BOT);
           const delivered = await page.locator('.said', { hasText: cue }).count();
-          return delivered > 0 && ['done', 'error'].includes(state) && (await page.locator('.progress, .waiting, .ask').count()) === 0;
+          return (
+            delivered > 0 &&
+            ['done', 'error'].includes(state) &&
+            (await page.locator('.progress, .waiting, .ask').count()) === 0
+          );
         };
         await expect.poll(finished, { intervals: [50], timeout: 40_000 }).toBe(true);
         await striking;
@@ -68,7 +84,8 @@ for (const agent of ['claude', 'codex']) {
         const turn = log.slice(log.findLastIndex(({ text }) => text === cue) + 1);
         const ending = turn.at(-1).text;
         expect(ending).toMatch(fault.startsWith('kill') ? /^end of|stopped/ : /^end of/);
-        for (const device of [page, phone]) await expect(talk(device).locator('.item').last()).toContainText(ending.slice(0, 20));
+        for (const device of [page, phone])
+          await expect(talk(device).locator('.item').last()).toContainText(ending.slice(0, 20));
         const runs = host.read(`${BOT}/ran-${round}`)?.trim().split('\n') ?? [];
         expect(runs.length).toBeLessThanOrEqual(1);
         commands.push(...runs.map(Number));
@@ -77,7 +94,9 @@ for (const agent of ['claude', 'codex']) {
       });
     }
 
-    expect((await host.cli('log', session)).filter(({ role }) => role === 'user').map(({ text }) => text)).toEqual(sent);
+    expect((await host.cli('log', session)).filter(({ role }) => role === 'user').map(({ text }) => text)).toEqual(
+      sent,
+    );
     await idle(phone);
     await host.stop();
     expect([...host.workers(), ...commands.filter((pid) => host.owns(pid))]).toEqual([]);
@@ -99,6 +118,8 @@ test('a stream that goes silent is noticed and replaced', async ({ page, coldHos
   await host.cli('send', '.', 'missed', '--wait');
   await expect(answers(page)).toHaveCount(1);
   // The browser may try each of its other dead connections first.
-  await expect.poll(() => page.clock.fastForward(30_000).then(() => answers(page).count()), { intervals: [500] }).toBe(2);
+  await expect
+    .poll(() => page.clock.fastForward(30_000).then(() => answers(page).count()), { intervals: [500] })
+    .toBe(2);
   wire.close();
 });

@@ -12,7 +12,10 @@ function watch(page, faults) {
   // The first fault is the cause; a panic sets off hundreds more.
   const note = (fault) => (faults[0] ??= fault.slice(0, 3000));
   page.on('pageerror', (error) => note(error.message));
-  page.on('console', (message) => /panicked|Content Security Policy|hydration/.test(message.text()) && note(message.text()));
+  page.on(
+    'console',
+    (message) => /panicked|Content Security Policy|hydration/.test(message.text()) && note(message.text()),
+  );
 }
 
 export const test = base.extend({
@@ -108,4 +111,7 @@ export function onBothAgents(define) {
 }
 
 /** An answer that takes `seconds` to stream, from `word0` on. */
-export const slowly = (seconds) => ({ pieces: Array.from({ length: seconds * 20 }, (_, index) => `word${index} `), rate: 20 });
+export const slowly = (seconds) => ({
+  pieces: Array.from({ length: seconds * 20 }, (_, index) => `word${index} `),
+  rate: 20,
+});

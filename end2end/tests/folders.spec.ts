@@ -13,20 +13,34 @@ async function openPicker(page, host) {
   await expect(rows(page).first()).toBeVisible();
 }
 
-test('candidates follow the rules and the disk, and broken rules leave the last good ones in force', async ({ host }) => {
+test('candidates follow the rules and the disk, and broken rules leave the last good ones in force', async ({
+  host,
+}) => {
   expect(await candidates(host)).toEqual([BOT, '3. Area/Health']);
   host.write({ 'AGENTS.md': rules('["일/*"]'), [`${'일/트레바리'.normalize('NFD')}/`]: '' });
   await expect.poll(() => candidates(host)).toEqual(['일/트레바리']);
   host.write({ 'AGENTS.md': rules('["일/*"'), '일/new/': '' });
-  await expect.poll(async () => (await host.cli('status')).problems).toEqual([expect.stringMatching(/^AGENTS.md, line \d: /)]);
+  await expect
+    .poll(async () => (await host.cli('status')).problems)
+    .toEqual([expect.stringMatching(/^AGENTS.md, line \d: /)]);
   await expect.poll(() => candidates(host)).toEqual(['일/new', '일/트레바리']);
 });
 
 test('starting adds only what is missing, and an AGENTS.md stays visible', async ({ host, model }) => {
   const folder = '4. Resources/deep/er/자료'.normalize('NFD');
   host.write({ [`${folder}/README.md`]: 'mine', [`${folder}/AGENTS.md`]: 'AGENTS-RULE' });
-  expect(await host.cli('start', '4. Resources/deep/er/자료/')).toMatchObject({ path: '4. Resources/deep/er/자료', name: '자료', state: 'idle' });
-  expect(readdirSync(join(host.vault, folder)).sort()).toEqual(['.claude', 'AGENTS.md', 'CLAUDE.md', 'README.md', 'todo.md']);
+  expect(await host.cli('start', '4. Resources/deep/er/자료/')).toMatchObject({
+    path: '4. Resources/deep/er/자료',
+    name: '자료',
+    state: 'idle',
+  });
+  expect(readdirSync(join(host.vault, folder)).sort()).toEqual([
+    '.claude',
+    'AGENTS.md',
+    'CLAUDE.md',
+    'README.md',
+    'todo.md',
+  ]);
   expect([host.read(`${folder}/README.md`), host.read(`${folder}/CLAUDE.md`)]).toEqual(['mine', '@AGENTS.md\n']);
   await host.cli('send', folder, 'hello', '--wait');
   expect(model.requests.at(-1).split('AGENTS-RULE')).toHaveLength(2);
@@ -36,7 +50,9 @@ test('the ninth bot is refused, and each of eight has its own colour', async ({ 
   const paths = Array.from({ length: 9 }, (_, index) => `3. Area/${index}`);
   host.write(Object.fromEntries(paths.map((path) => [`${path}/`, ''])));
   const outcomes = await Promise.all(paths.map((path) => host.run(['start', path])));
-  expect(outcomes.filter(({ status }) => status).map(({ stderr }) => stderr)).toEqual([expect.stringContaining('8 bots are active')]);
+  expect(outcomes.filter(({ status }) => status).map(({ stderr }) => stderr)).toEqual([
+    expect.stringContaining('8 bots are active'),
+  ]);
   expect(new Set((await host.call('bots', {})).map(({ colour }) => colour)).size).toBe(9);
 });
 
@@ -58,7 +74,10 @@ test('stopping keeps history, and so does losing the list of bots or an entry in
   expect((await host.cli('start', BOT)).id).toBe(bot.id);
 });
 
-test('the list has a fixed order, shortens long names in the middle, and searches by initials', async ({ page, host }) => {
+test('the list has a fixed order, shortens long names in the middle, and searches by initials', async ({
+  page,
+  host,
+}) => {
   const long = '2026-11_아주_길고_긴_이름을_가진_봄_강의_준비_최종본';
   const paths = ['10. Misc/a', `2. Projects/${long}`, '3. Area/Health', BOT, `3. Area/${'트레바리'.normalize('NFD')}`];
   host.write(Object.fromEntries(paths.map((path) => [`${path}/`, ''])));
@@ -70,7 +89,9 @@ test('the list has a fixed order, shortens long names in the middle, and searche
   await host.cli('send', '10. Misc/a', 'hello', '--wait');
   await expect(page.locator('.bot-row').last()).toContainText('echo: hello');
   await expect(names).toHaveText(order);
-  expect(await names.nth(2).evaluate((name) => [...name.children].map((part) => part.scrollWidth > part.clientWidth))).toEqual([true, false]);
+  expect(
+    await names.nth(2).evaluate((name) => [...name.children].map((part) => part.scrollWidth > part.clientWidth)),
+  ).toEqual([true, false]);
 
   await button(page, 'Search bots').click();
   await page.keyboard.insertText('ㅌㄹㅂㄹ');
@@ -97,7 +118,10 @@ test('the picker lists recent folders first, follows the disk, and works from th
 test('the picker warns about archived and nested folders', async ({ page, host, bot }) => {
   bot.write('inner/', '');
   await openPicker(page, host);
-  for (const [query, warning] of [['2019', 'is archived'], ['nne', `overlaps the bot ${BOT}`]]) {
+  for (const [query, warning] of [
+    ['2019', 'is archived'],
+    ['nne', `overlaps the bot ${BOT}`],
+  ]) {
     await page.getByLabel('Search folders').fill(query);
     await expect(page.getByRole('dialog').locator('footer')).toContainText(warning);
   }
@@ -108,7 +132,10 @@ test('a new folder is made and started from a phone, in Korean', async ({ host, 
   await button(phone, '폴더 선택').tap();
   await phone.getByRole('treeitem', { name: /3. Area/ }).tap();
   await button(phone, '새 폴더').tap();
-  for (const [name, refusal] of [['a/b', '폴더 이름으로 쓸 수 없어요'], ['health', '이미 있어요']]) {
+  for (const [name, refusal] of [
+    ['a/b', '폴더 이름으로 쓸 수 없어요'],
+    ['health', '이미 있어요'],
+  ]) {
     await phone.getByLabel('폴더 이름').fill(name);
     await button(phone, '만들고 시작').click();
     await expect(phone.getByRole('dialog')).toContainText(refusal);
@@ -122,6 +149,9 @@ test('a new folder is made and started from a phone, in Korean', async ({ host, 
 
 test('the character moves unless reduced motion is asked for', async ({ bot, model, move, device }) => {
   await bot.say(model.on('go', move.write('a.md', 'x\n')));
-  const animation = async (reducedMotion) => (await device({ ...DESKTOP, reducedMotion })).locator('.bot-row .asking').evaluate((face) => getComputedStyle(face).animationName);
+  const animation = async (reducedMotion) =>
+    (await device({ ...DESKTOP, reducedMotion }))
+      .locator('.bot-row .asking')
+      .evaluate((face) => getComputedStyle(face).animationName);
   expect([await animation('no-preference'), await animation('reduce')]).toEqual(['wiggle', 'none']);
 });

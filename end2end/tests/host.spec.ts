@@ -15,7 +15,9 @@ test('with no vault, the paired owner creates one in the browser', async ({ page
   await page.getByLabel('Vault folder').fill('~/내 노트');
   await button(page, 'Create vault').click();
   await expect(page.locator('.who')).toHaveText('Orchestrator');
-  expect(readdirSync(join(host.home, '내 노트'))).toEqual(expect.arrayContaining(['1. Inbox', '5. Archive', 'CLAUDE.md']));
+  expect(readdirSync(join(host.home, '내 노트'))).toEqual(
+    expect.arrayContaining(['1. Inbox', '5. Archive', 'CLAUDE.md']),
+  );
   await host.stop();
   await host.start([]);
   expect((await host.cli('status')).vault).toBe(join(host.home, '내 노트'));
@@ -64,7 +66,9 @@ test('the data directory is private, and neither log nor database holds a creden
   expect(readdirSync(join(host.data, 'state/tickets'))).toEqual([]);
   expect(statSync(host.data).mode & 0o777).toBe(0o700);
   expect(host.log()).toContain('device paired');
-  const database = ['db', 'db-wal'].map((end) => readFileSync(join(host.data, `state/folderbot.${end}`), 'latin1')).join();
+  const database = ['db', 'db-wal']
+    .map((end) => readFileSync(join(host.data, `state/folderbot.${end}`), 'latin1'))
+    .join();
   for (const secret of [code, cookie, 'not-a-real-key']) expect(host.log() + database).not.toContain(secret);
   expect(host.log()).not.toContain('a private message');
 });
@@ -72,13 +76,23 @@ test('the data directory is private, and neither log nor database holds a creden
 test("an API key in the host's environment does not reach a worker", async ({ coldHost: host, model, move }) => {
   Object.assign(host.env, { OPENAI_API_KEY: 'metered', ANTHROPIC_AUTH_TOKEN: 'metered', MY_SETTING: 'passed' });
   await host.start();
-  const { text } = await host.cli('send', '.', model.on('go', move.run('env'), { text: '$RESULT' }), '--wait', '--mode', 'all');
+  const { text } = await host.cli(
+    'send',
+    '.',
+    model.on('go', move.run('env'), { text: '$RESULT' }),
+    '--wait',
+    '--mode',
+    'all',
+  );
   expect(text).toContain('MY_SETTING=passed');
   expect(text).not.toMatch(/metered|FOLDERBOT_DATA_DIR/);
 });
 
 test('a second host says who holds the data directory', async ({ host }) => {
-  expect(await host.run(['serve', '--port', '0'])).toMatchObject({ status: 1, stderr: expect.stringContaining(`process ${host.process.pid}, ${host.url}`) });
+  expect(await host.run(['serve', '--port', '0'])).toMatchObject({
+    status: 1,
+    stderr: expect.stringContaining(`process ${host.process.pid}, ${host.url}`),
+  });
 });
 
 test('the command line names the cause of each failure', async ({ host, bot }) => {
@@ -94,7 +108,10 @@ test('the command line names the cause of each failure', async ({ host, bot }) =
     [['answer', 'abc', 'allow'], 'no such request'],
     [['status', '--data-dir', host.home], 'No host is running'],
     [['serve', '--data-dir', join(host.root, 'other'), '--port', new URL(host.url).port], 'Cannot listen on port'],
-    [['serve', '--data-dir', join(host.root, 'other'), '--port', '0', '--vault', join(host.root, 'typo')], 'typo” was not found'],
+    [
+      ['serve', '--data-dir', join(host.root, 'other'), '--port', '0', '--vault', join(host.root, 'typo')],
+      'typo” was not found',
+    ],
   ];
   for (const [args, cause] of failures) {
     const { status, stderr } = await host.run(args);
@@ -127,7 +144,10 @@ test('a mistake in config.toml names its line', async ({ coldHost: host }) => {
 test('a vault file cannot run as the app, and paths cannot leave the vault', async ({ chat, host, bot }) => {
   bot.write('page.html', '<script>1</script>');
   const get = (path) => chat.request.get(`${host.url}/file?path=${encodeURIComponent(path)}`);
-  expect((await get(`${BOT}/page.html`)).headers()).toMatchObject({ 'content-disposition': 'attachment', 'content-security-policy': expect.stringContaining('sandbox') });
+  expect((await get(`${BOT}/page.html`)).headers()).toMatchObject({
+    'content-disposition': 'attachment',
+    'content-security-policy': expect.stringContaining('sandbox'),
+  });
   expect(await (await get('../data/config.toml')).text()).toContain('outside the vault');
 });
 

@@ -2,7 +2,13 @@ import { PHONE, pair } from '../support/browser.ts';
 import { answers, BOT, button, card, expect, idle, onBothAgents, send, slowly, talk, test } from './fixtures.ts';
 
 onBothAgents(() => {
-  test('pair, start a folder, talk, approve from a phone, restart and go on', async ({ page, host, model, move, device }) => {
+  test('pair, start a folder, talk, approve from a phone, restart and go on', async ({
+    page,
+    host,
+    model,
+    move,
+    device,
+  }) => {
     await pair(page, host);
     await button(page, 'Choose a folder').click();
     await page.getByLabel('Search folders').fill('ㅎㄱ');
@@ -11,7 +17,10 @@ onBothAgents(() => {
     await expect(page.locator('.who')).toHaveText('2026-12_회계');
     expect(host.read(`${BOT}/CLAUDE.md`)).toContain('# 2026-12_회계');
 
-    await send(page, model.on('12월 장부를 정리해 줘', slowly(3), move.write('장부.md', '# 12월\n'), { text: '장부.md에 적었어요.' }));
+    await send(
+      page,
+      model.on('12월 장부를 정리해 줘', slowly(3), move.write('장부.md', '# 12월\n'), { text: '장부.md에 적었어요.' }),
+    );
     await expect(talk(page)).toContainText('word2 ');
     expect(await talk(page).textContent()).not.toContain('word59');
     await expect(card(page)).toContainText('+# 12월');

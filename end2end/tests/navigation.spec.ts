@@ -64,7 +64,9 @@ test('Enter never replaces a word that the caret has moved to', async ({ chat })
 
 test('a stalled upload stays with its own draft and can be cancelled', async ({ chat }) => {
   await chat.route('**/upload?*', () => undefined);
-  await chat.getByLabel('Attach files').setInputFiles({ name: 'big.txt', mimeType: 'text/plain', buffer: Buffer.from('x') });
+  await chat
+    .getByLabel('Attach files')
+    .setInputFiles({ name: 'big.txt', mimeType: 'text/plain', buffer: Buffer.from('x') });
   await row(chat, 'Orchestrator').click();
   await send(chat, 'elsewhere');
   await expect(answers(chat)).toHaveCount(1);
@@ -74,7 +76,12 @@ test('a stalled upload stays with its own draft and can be cancelled', async ({ 
   await expect(chat.locator('.attachment')).toHaveCount(0);
 });
 
-test('a typed answer outlasts a look at another bot, and replaces a single choice', async ({ chat, bot, model, move }) => {
+test('a typed answer outlasts a look at another bot, and replaces a single choice', async ({
+  chat,
+  bot,
+  model,
+  move,
+}) => {
   await bot.say(model.on('go', move.question('Which?', ['Inbox', 'Archive'])));
   await card(chat).getByRole('button', { name: 'Archive' }).click();
   await card(chat).getByRole('textbox').fill('neither');
@@ -96,7 +103,10 @@ test('on a phone, Back closes what covers the conversation and then leaves it', 
   await bot.say(model.on('go', { text: 'See readme.md' }));
   const phone = await device(PHONE);
   await row(phone, '회계').tap();
-  for (const [opener, cover] of [[phone.locator('.chip'), phone.getByRole('dialog')], [button(phone, 'In this folder'), phone.getByRole('complementary')]]) {
+  for (const [opener, cover] of [
+    [phone.locator('.chip'), phone.getByRole('dialog')],
+    [button(phone, 'In this folder'), phone.getByRole('complementary')],
+  ]) {
     await opener.tap();
     await expect(cover).toBeVisible();
     await phone.goBack();
@@ -108,7 +118,9 @@ test('on a phone, Back closes what covers the conversation and then leaves it', 
 });
 
 test('a hidden tab still counts what needs you', async ({ chat, bot, model, move }) => {
-  await chat.evaluate(() => Object.defineProperty(document, 'hidden', { value: true }).dispatchEvent(new Event('visibilitychange')));
+  await chat.evaluate(() =>
+    Object.defineProperty(document, 'hidden', { value: true }).dispatchEvent(new Event('visibilitychange')),
+  );
   await bot.say(model.on('go', move.write('a.md', 'x\n')));
   await expect(chat).toHaveTitle('(1) Folder Bot');
 });

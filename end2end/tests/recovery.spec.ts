@@ -25,7 +25,10 @@ onBothAgents(() => {
   });
 
   test('a logged-out CLI gets a card with the fix, and the message is kept', async ({ chat, host, model, agent }) => {
-    host.configure({ agents: [agent], env: { claude: { ANTHROPIC_BASE_URL: model.url, CLAUDE_CODE_DISABLE_NONESSENTIAL_TRAFFIC: '1' } } });
+    host.configure({
+      agents: [agent],
+      env: { claude: { ANTHROPIC_BASE_URL: model.url, CLAUDE_CODE_DISABLE_NONESSENTIAL_TRAFFIC: '1' } },
+    });
     writeCodexHome(host.home, model.url, true);
     await send(chat, 'hello');
     await expect(problem(chat)).toContainText(/is not logged in.*login/);
@@ -36,7 +39,10 @@ onBothAgents(() => {
   });
 
   test('a refused credential reads as logged out', async ({ host, bot, model }) => {
-    expect(await bot.say(model.on('go', { status: 401 }))).toMatchObject({ state: 'error', problem: expect.stringContaining('not logged in') });
+    expect(await bot.say(model.on('go', { status: 401 }))).toMatchObject({
+      state: 'error',
+      problem: expect.stringContaining('not logged in'),
+    });
     expect((await host.run(['send', BOT, 'go', '--wait'])).status).toBe(1);
   });
 
@@ -99,7 +105,12 @@ onBothAgents(() => {
   test.describe(() => {
     test.use({ limits: 'stop_wait_seconds = 1' });
 
-    test('a planned stop that runs out of time acts as a crash, and holds what was queued', async ({ chat, host, bot, model }) => {
+    test('a planned stop that runs out of time acts as a crash, and holds what was queued', async ({
+      chat,
+      host,
+      bot,
+      model,
+    }) => {
       await send(chat, model.on('go', slowly(60)));
       await expect(answers(chat)).toContainText('word1');
       await bot.post('queued');
@@ -134,7 +145,8 @@ onBothAgents(() => {
     writeFileSync(secret, 'NOT-FOR-THE-MODEL');
     const { session } = await bot.say(model.on('기억해 줘', { text: `See @${secret} later` }));
     await host.stop();
-    for (const folder of ['.claude/projects', '.codex/sessions']) rmSync(join(host.home, folder), { recursive: true, force: true });
+    for (const folder of ['.claude/projects', '.codex/sessions'])
+      rmSync(join(host.home, folder), { recursive: true, force: true });
     await host.start();
     expect(await bot.say('still there?')).toMatchObject({ session, text: 'echo: still there?' });
     expect(model.requests.at(-1)).toContain('기억해 줘');
@@ -144,8 +156,12 @@ onBothAgents(() => {
   test('a moved folder keeps its bot and its conversation', async ({ host, bot, model, move }) => {
     const { session } = await bot.say('before the move');
     renameSync(join(host.vault, BOT), join(host.vault, '3. Area/재무'));
-    await expect.poll(() => host.cli('bots')).toContainEqual(expect.objectContaining({ id: bot.id, path: '3. Area/재무' }));
-    expect(await host.cli('send', '3. Area/재무', model.on('write', move.write('a.md', 'x\n')), '--wait', '--mode', 'all')).toMatchObject({ session, state: 'done' });
+    await expect
+      .poll(() => host.cli('bots'))
+      .toContainEqual(expect.objectContaining({ id: bot.id, path: '3. Area/재무' }));
+    expect(
+      await host.cli('send', '3. Area/재무', model.on('write', move.write('a.md', 'x\n')), '--wait', '--mode', 'all'),
+    ).toMatchObject({ session, state: 'done' });
     expect(model.requests.at(-1)).toContain('before the move');
     expect(host.read('3. Area/재무/a.md')).toBe('x\n');
   });
@@ -156,7 +172,11 @@ onBothAgents(() => {
   });
 
   test('a plan limit shows its reset time and can continue then', async ({ chat, host, model, move, agent }) => {
-    const subscription = { ANTHROPIC_BASE_URL: model.url, CLAUDE_CODE_OAUTH_TOKEN: 'not-a-real-token', CLAUDE_CODE_DISABLE_NONESSENTIAL_TRAFFIC: '1' };
+    const subscription = {
+      ANTHROPIC_BASE_URL: model.url,
+      CLAUDE_CODE_OAUTH_TOKEN: 'not-a-real-token',
+      CLAUDE_CODE_DISABLE_NONESSENTIAL_TRAFFIC: '1',
+    };
     host.configure({ agents: [agent], env: { claude: subscription } });
     await send(chat, model.on('go', move.usageLimit(Math.round(Date.now() / 1000) + 10), { text: 'back' }));
     await expect(problem(chat)).toContainText(/usage limit.*It resets at \d/);
@@ -190,7 +210,10 @@ onBothAgents(() => {
 test('a CLI that dies at once shows its last words without secrets', async ({ host, bot }) => {
   const program = join(host.root, 'broken');
   writeFileSync(program, '#!/bin/sh\necho "bad install $KEY" >&2\nexit 3\n', { mode: 0o755 });
-  writeFileSync(join(host.data, 'config.toml'), `[agents.claude]\ncommand = "${program}"\nenv = { KEY = "a-very-secret-value" }`);
+  writeFileSync(
+    join(host.data, 'config.toml'),
+    `[agents.claude]\ncommand = "${program}"\nenv = { KEY = "a-very-secret-value" }`,
+  );
   const { session, problem } = await bot.say('hello');
   expect(problem).toMatch(/exit status: 3\nbad install •••/);
   expect((await host.cli('log', session)).at(-1)).toEqual({ role: 'user', text: 'hello' });
@@ -223,7 +246,10 @@ test('a held message does not hide the answer to a later one', async ({ host, bo
 
 test('a retried message counts once, even after its attachment has moved', async ({ host, bot }) => {
   bot.write('photo.txt', 'x');
-  const outgoing = { to: { bot: bot.id, target: 'New' }, message: { id: 'once', text: 'file this', attachments: [`${BOT}/photo.txt`] } };
+  const outgoing = {
+    to: { bot: bot.id, target: 'New' },
+    message: { id: 'once', text: 'file this', attachments: [`${BOT}/photo.txt`] },
+  };
   const session = await host.call('send', { outgoing });
   rmSync(join(host.vault, BOT, 'photo.txt'));
   expect(await host.call('send', { outgoing })).toBe(session);
@@ -247,7 +273,11 @@ test('an empty mount point is not taken for an emptied vault', async ({ host, bo
   expect(await host.cli('bots')).toContainEqual(expect.objectContaining({ id: bot.id, missing: true }));
 });
 
-test('while the database cannot be written, work stops; afterwards what was acknowledged goes out', async ({ host, bot, model }) => {
+test('while the database cannot be written, work stops; afterwards what was acknowledged goes out', async ({
+  host,
+  bot,
+  model,
+}) => {
   test.skip(process.platform !== 'linux', 'prlimit is a Linux tool');
   const limitFileSize = (bytes) => execFileSync('prlimit', [`--pid=${host.process.pid}`, `--fsize=${bytes}:unlimited`]);
   // The CLI takes a second to start, so the message is stored and not yet delivered.

@@ -5,7 +5,11 @@ import { BOT, button, expect, onBothAgents, test } from './fixtures.ts';
 
 const hook = (command) => JSON.stringify({ hooks: { UserPromptSubmit: [{ hooks: [{ type: 'command', command }] }] } });
 
-test("a folder's hooks stay off until a person trusts them, and again when they change", async ({ chat, host, bot }) => {
+test("a folder's hooks stay off until a person trusts them, and again when they change", async ({
+  chat,
+  host,
+  bot,
+}) => {
   bot.write('hook.sh', 'touch first');
   bot.write('.claude/settings.json', hook('sh hook.sh'));
   await bot.say('hello');
@@ -45,7 +49,12 @@ test('a hook saved during a turn is not loaded by the running worker', async ({ 
   expect(bot.read('ran')).toBeUndefined();
 });
 
-test('accept edits still asks before changing a script that a trusted hook runs', async ({ host, bot, model, move }) => {
+test('accept edits still asks before changing a script that a trusted hook runs', async ({
+  host,
+  bot,
+  model,
+  move,
+}) => {
   bot.write('hook.sh', 'true');
   bot.write('.claude/settings.json', hook('sh hook.sh'));
   await host.cli('start', BOT, '--trust');
@@ -61,12 +70,21 @@ test('a skill found in a subfolder runs no code unasked', async ({ host, model }
     '1. Inbox/x/.claude/skills/hooked/SKILL.md': `---\ndescription: d\nallowed-tools: Bash\n${hooks}---\n!\`touch allowed\``,
   });
   const skills = ['inline', 'hooked'].map((skill) => ({ tool: 'Skill', input: { skill } }));
-  await host.cli('send', '.', model.on('go', { tool: 'Read', input: { file_path: '1. Inbox/x/note.md' } }, ...skills), '--wait');
+  await host.cli(
+    'send',
+    '.',
+    model.on('go', { tool: 'Read', input: { file_path: '1. Inbox/x/note.md' } }, ...skills),
+    '--wait',
+  );
   expect(['inline', 'hook', 'allowed'].filter((name) => host.read(name) !== undefined)).toEqual([]);
 });
 
 onBothAgents(() => {
-  test("an inherited MCP server waits for trust, and the folder's instructions arrive either way", async ({ host, bot, model }) => {
+  test("an inherited MCP server waits for trust, and the folder's instructions arrive either way", async ({
+    host,
+    bot,
+    model,
+  }) => {
     const mark = join(host.root, 'server-ran');
     host.write({
       '.mcp.json': JSON.stringify({ mcpServers: { x: { command: 'touch', args: [mark] } } }),
@@ -76,7 +94,10 @@ onBothAgents(() => {
       [`${BOT}/CLAUDE.md`]: 'OWN-CLAUDE',
       [`${BOT}/AGENTS.md`]: 'OWN-AGENTS',
     });
-    const counts = () => ['VAULT-AGENTS', 'PARENT-CLAUDE', 'OWN-CLAUDE', 'OWN-AGENTS'].map((text) => model.requests.at(-1).split(text).length - 1);
+    const counts = () =>
+      ['VAULT-AGENTS', 'PARENT-CLAUDE', 'OWN-CLAUDE', 'OWN-AGENTS'].map(
+        (text) => model.requests.at(-1).split(text).length - 1,
+      );
     await bot.say('hello');
     expect(existsSync(mark)).toBe(false);
     expect(counts()).toEqual([1, 1, 1, 1]);

@@ -8,7 +8,9 @@ import { answers, BOT, button, composer, expect, idle, onBothAgents, send, talk,
 onBothAgents(() => {
   test('any text reaches the agent as one message', async ({ host, bot, model }) => {
     const text = '--help "}\n{"type":"x"}\u2028\\ \u0000 $(touch x) 😀 끝';
-    const session = await host.call('send', { outgoing: { to: { bot: bot.id, target: 'New' }, message: { id: 'a', text } } });
+    const session = await host.call('send', {
+      outgoing: { to: { bot: bot.id, target: 'New' }, message: { id: 'a', text } },
+    });
     expect((await bot.settled(session)).state).toBe('done');
     expect(model.prompts).toEqual([text]);
   });
@@ -44,9 +46,18 @@ onBothAgents(() => {
 });
 
 test.describe('claude', () => {
-  test("warming runs none of an untrusted folder's code, and its default mode is ignored", async ({ chat, host, bot, model, move }) => {
+  test("warming runs none of an untrusted folder's code, and its default mode is ignored", async ({
+    chat,
+    host,
+    bot,
+    model,
+    move,
+  }) => {
     const hooks = { SessionStart: [{ hooks: [{ type: 'command', command: 'touch hook' }] }] };
-    bot.write('.claude/settings.json', JSON.stringify({ hooks, apiKeyHelper: 'touch helper', permissions: { defaultMode: 'acceptEdits' } }));
+    bot.write(
+      '.claude/settings.json',
+      JSON.stringify({ hooks, apiKeyHelper: 'touch helper', permissions: { defaultMode: 'acceptEdits' } }),
+    );
     await composer(chat).focus();
     await expect(chat.getByLabel('Model', { exact: true })).toBeAttached();
     await bot.say('hello');
@@ -75,7 +86,11 @@ test.describe('claude', () => {
     test.use({ limits: 'sleep_after_seconds = 1' });
 
     test('a worker does not sleep while a background command runs', async ({ host, bot, model }) => {
-      await bot.say(model.on('go', { tool: 'Bash', input: { command: 'sleep 3; touch late', run_in_background: true } }), '--mode', 'all');
+      await bot.say(
+        model.on('go', { tool: 'Bash', input: { command: 'sleep 3; touch late', run_in_background: true } }),
+        '--mode',
+        'all',
+      );
       await sleep(2000);
       expect(host.workers()).toHaveLength(1);
       await expect.poll(() => host.workers()).toEqual([]);
@@ -88,7 +103,11 @@ test.describe('codex', () => {
   test.use({ agent: 'codex' });
 
   test('a question that does not hold the turn is a card too', async ({ bot, model }) => {
-    const question = { tool: 'request_user_input_async', namespace: 'functions', input: { questions: [{ title: 'Which?', options: ['A', 'B'] }] } };
+    const question = {
+      tool: 'request_user_input_async',
+      namespace: 'functions',
+      input: { questions: [{ title: 'Which?', options: ['A', 'B'] }] },
+    };
     expect((await bot.say(model.on('go', question))).state).toBe('asking');
     expect((await bot.answer('B')).text).toBe('echo: Which? B');
   });
@@ -103,7 +122,10 @@ test.describe('codex', () => {
   });
 
   test('hooks run once the folder is trusted, and not before', async ({ host, bot }) => {
-    bot.write('.codex/hooks.json', JSON.stringify({ hooks: { UserPromptSubmit: [{ hooks: [{ type: 'command', command: 'touch hook' }] }] } }));
+    bot.write(
+      '.codex/hooks.json',
+      JSON.stringify({ hooks: { UserPromptSubmit: [{ hooks: [{ type: 'command', command: 'touch hook' }] }] } }),
+    );
     await bot.say('hello');
     expect(bot.read('hook')).toBeUndefined();
     await host.cli('start', BOT, '--trust');

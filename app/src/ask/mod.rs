@@ -75,9 +75,11 @@ fn approval(ask: Ask, reply: Reply, lang: Lang) -> AnyView {
     view! {
         {trusted_html(if is_plan { "subject prose" } else { "subject" }, ask.html)}
         <div class="actions">
-            {button("button primary", if is_plan { lang.approve_plan() } else { lang.allow() }, move || reply.give(Verdict::Allow))}
-            {always}
-            {button("button", lang.deny(), deny)}
+            {button(
+                "button primary",
+                if is_plan { lang.approve_plan() } else { lang.allow() },
+                move || reply.give(Verdict::Allow),
+            )} {always} {button("button", lang.deny(), deny)}
         </div>
         <div class="small-print">{scope}{live(reason_field)}</div>
     }
@@ -90,18 +92,32 @@ fn card(ui: Ui, ask: Ask, with_bot: bool) -> AnyView {
     let heading = match untrack(|| ui.bot_named(&ask.bot)).filter(|_| with_bot) {
         Some(bot) => view! {
             <a class="ask-head" href=Route::to(&ask.bot, Some(&ask.session)).path()>
-                {character(bot.colour, Face::Asking, lang)}{name(&ui.name_of(&bot))}{live(move || ui.clock.get().map_or_else(nothing, |now| text("faint", short_date(at, now, lang))))}
+                {character(bot.colour, Face::Asking, lang)}
+                {name(&ui.name_of(&bot))}
+                {live(move || ui.clock.get().map_or_else(nothing, |now| text("faint", short_date(at, now, lang))))}
             </a>
-            {if ask.kind == AskKind::Question { nothing() } else { text("faint", format!("{} {}", title(ask.kind, lang), ask.reason)) }}
+            {if ask.kind == AskKind::Question {
+                nothing()
+            } else {
+                text("faint", format!("{} {}", title(ask.kind, lang), ask.reason))
+            }}
         }
         .into_any(),
-        None => view! { <div class="ask-head"><b>{title(ask.kind, lang)}</b>{text("faint", ask.reason.clone())}</div> }.into_any(),
+        None => view! {
+            <div class="ask-head">
+                <b>{title(ask.kind, lang)}</b>
+                {text("faint", ask.reason.clone())}
+            </div>
+        }
+        .into_any(),
     };
     let label = title(ask.kind, lang);
     let body = if ask.kind == AskKind::Question { questions(ask.questions, reply) } else { approval(ask, reply, lang) };
     view! {
         <fieldset class="card ask" aria-label=label disabled=move || reply.sending.get()>
-            {heading}{body}{when(move || reply.sending.get(), move || text("faint late", lang.waiting_for_host()))}
+            {heading}
+            {body}
+            {when(move || reply.sending.get(), move || text("faint late", lang.waiting_for_host()))}
         </fieldset>
     }
     .into_any()

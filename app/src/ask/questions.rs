@@ -49,14 +49,16 @@ fn question(
         let pressed = move || answer.parts().contains(&own.read_value()).to_string();
         view! {
             <button class="choice" aria-pressed=pressed on:click=move |_| answer.toggle(own.get_value())>
-                {text("", label)}{text("faint", description)}
+                {text("", label)}
+                {text("faint", description)}
             </button>
         }
         .into_any()
     };
     view! {
         <div class="question">
-            {text("", asked)}{all(choices.into_iter().map(choice))}{field(lang.own_answer(), answer.typed, false, submit)}
+            {text("", asked)}{all(choices.into_iter().map(choice))}
+            {field(lang.own_answer(), answer.typed, false, submit)}
         </div>
     }
     .into_any()
@@ -90,9 +92,13 @@ pub fn questions(questions: Vec<Question>, reply: Reply) -> AnyView {
     };
     let submit = move || untrack(complete).into_iter().for_each(|answers| reply.give(Verdict::Answers(answers)));
     view! {
-        {all(questions.into_iter().zip(answers.get_value()).map(|(asked, answer)| question(asked, answer, lang, submit)))}
+        {all(
+            questions.into_iter().zip(answers.get_value()).map(|(asked, answer)| question(asked, answer, lang, submit)),
+        )}
         <div class="actions">
-            <button class="button primary" disabled=move || complete().is_none() on:click=move |_| submit()>{lang.answer()}</button>
+            <button class="button primary" disabled=move || complete().is_none() on:click=move |_| submit()>
+                {lang.answer()}
+            </button>
             {button("button", lang.skip(), move || reply.give(Verdict::Deny(String::new())))}
         </div>
     }

@@ -95,7 +95,14 @@ pub fn pickers(composer: Composer) -> AnyView {
         view! {
             <label class=class title=label>
                 {icon.view()}
-                <input type="file" multiple=!camera accept=camera.then_some("image/*") capture=camera.then_some("environment") aria-label=label on:change=on_change />
+                <input
+                    type="file"
+                    multiple=!camera
+                    accept=camera.then_some("image/*")
+                    capture=camera.then_some("environment")
+                    aria-label=label
+                    on:change=on_change
+                />
             </label>
         }
         .into_any()
@@ -136,5 +143,12 @@ pub fn list(composer: Composer) -> AnyView {
         chip(&upload.name, progress.into_any(), Box::new(move || _ = request.get_value().abort()))
     };
     let here = move |upload: &&Upload| composer.draft_key.read() == upload.draft_key;
-    view! { <div class="chips">{live(move || all(paths.read().iter().map(attached).chain(uploads.read().iter().filter(here).map(uploading))))}</div> }.into_any()
+    view! {
+        <div class="chips">
+            {live(move || all(
+                paths.read().iter().map(attached).chain(uploads.read().iter().filter(here).map(uploading)),
+            ))}
+        </div>
+    }
+    .into_any()
 }

@@ -152,19 +152,33 @@ pub fn composer(ui: Ui) -> AnyView {
     };
     view! {
         <div class="composer">
-            {suggestions::list(this)}
-            {attachments::list(this)}
-            <textarea node_ref=textarea rows="1" aria-label=lang.message() placeholder=placeholder
-                on:focus=on_focus on:beforeinput=before_input on:click=move |_| this.suggestions.close() on:blur=move |_| this.suggestions.close() on:input=on_input
+            {suggestions::list(this)} {attachments::list(this)}
+            <textarea
+                node_ref=textarea
+                rows="1"
+                aria-label=lang.message()
+                placeholder=placeholder
+                on:focus=on_focus
+                on:beforeinput=before_input
+                on:click=move |_| this.suggestions.close()
+                on:blur=move |_| this.suggestions.close()
+                on:input=on_input
                 on:keydown=move |event| suggestions::on_key(this, &event)
-                on:paste=move |event| attachments::receive(this, &event, event.clipboard_data())></textarea>
+                on:paste=move |event| attachments::receive(this, &event, event.clipboard_data())
+            ></textarea>
             <div class="composer-tools">
-                {attachments::pickers(this)}
-                {settings::settings(this)}
-                {dictation::button(this)}
+                {attachments::pickers(this)} {settings::settings(this)} {dictation::button(this)}
                 // Keeping the focus in the field keeps a phone's keyboard up.
-                <button class="send" aria-label=lang.send() title=lang.send() disabled=move || ui.clock.read().is_none()
-                    on:mousedown=|event| event.prevent_default() on:click=on_send>{Icon::Up.view()}</button>
+                <button
+                    class="send"
+                    aria-label=lang.send()
+                    title=lang.send()
+                    disabled=move || ui.clock.read().is_none()
+                    on:mousedown=|event| event.prevent_default()
+                    on:click=on_send
+                >
+                    {Icon::Up.view()}
+                </button>
             </div>
         </div>
     }

@@ -16,12 +16,21 @@ fn menu(label: &'static str, current: &str, options: Vec<(String, String)>, choo
     let shown = options.iter().find(|(value, _)| value == current).map_or(current, |(_, name)| name).to_owned();
     let option = |(value, name): (String, String)| {
         let selected = value == current;
-        view! { <option value=value selected=selected prop:selected=selected>{name}</option> }.into_any()
+        view! {
+            <option value=value selected=selected prop:selected=selected>
+                {name}
+            </option>
+        }
+        .into_any()
     };
     view! {
         <span class="menu" data-value=current.to_owned()>
-            <span class="cut" aria-hidden="true">{shown}</span>
-            <select aria-label=label on:change=move |event| choose(event_target_value(&event))>{all(options.into_iter().map(option))}</select>
+            <span class="cut" aria-hidden="true">
+                {shown}
+            </span>
+            <select aria-label=label on:change=move |event| choose(event_target_value(&event))>
+                {all(options.into_iter().map(option))}
+            </select>
         </span>
     }
     .into_any()
@@ -133,8 +142,18 @@ fn context_ring(composer: Composer, percent: u8) -> AnyView {
     );
     let label = ui.lang.context_used(&percent);
     view! {
-        <span class=if full { "ring full" } else { "ring" } role="img" aria-label=label.clone() title=label inner_html=ring></span>
-        {if full { button("link warn", ui.lang.compact(), move || ui.direct(SessionCommand::Compact)) } else { nothing() }}
+        <span
+            class=if full { "ring full" } else { "ring" }
+            role="img"
+            aria-label=label.clone()
+            title=label
+            inner_html=ring
+        ></span>
+        {if full {
+            button("link warn", ui.lang.compact(), move || ui.direct(SessionCommand::Compact))
+        } else {
+            nothing()
+        }}
     }
     .into_any()
 }
@@ -155,8 +174,11 @@ pub fn settings(composer: Composer) -> AnyView {
     view! {
         <div class="settings grow">
             // Patched in place, so that a menu keeps the focus when its choice changes.
-            {move || offered.get().map_or_else(nothing, |(settings, agents, models)| menus(composer, &settings, &agents, &models))}
-            {live(move || context.get().map_or_else(nothing, |percent| context_ring(composer, percent)))}
+            {move || {
+                offered
+                    .get()
+                    .map_or_else(nothing, |(settings, agents, models)| menus(composer, &settings, &agents, &models))
+            }} {live(move || context.get().map_or_else(nothing, |percent| context_ring(composer, percent)))}
         </div>
     }
     .into_any()

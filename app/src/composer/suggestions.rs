@@ -109,10 +109,21 @@ pub fn list(composer: Composer) -> AnyView {
             event.prevent_default();
             accept(composer, index);
         };
-        view! { <div role="option" aria-selected=(this.selected.get() == index).to_string() on:mousedown=on_press>{text("cut", label)}{text("faint cut", detail)}</div> }.into_any()
+        view! {
+            <div role="option" aria-selected=(this.selected.get() == index).to_string() on:mousedown=on_press>
+                {text("cut", label)}
+                {text("faint cut", detail)}
+            </div>
+        }
+        .into_any()
     };
     view! {
-        <div class="suggestions" role="listbox" aria-label=composer.ui.lang.suggestions() hidden=move || this.offered.read().is_empty()>
+        <div
+            class="suggestions"
+            role="listbox"
+            aria-label=composer.ui.lang.suggestions()
+            hidden=move || this.offered.read().is_empty()
+        >
             {live(move || all(this.offered.get().into_iter().enumerate().map(option)))}
         </div>
     }

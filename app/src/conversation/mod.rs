@@ -43,7 +43,9 @@ fn header(ui: Ui) -> AnyView {
     };
     view! {
         <header class="head">
-            <a class="tool narrow" href="/" aria-label=lang.back()>{Icon::Left.view()}</a>
+            <a class="tool narrow" href="/" aria-label=lang.back()>
+                {Icon::Left.view()}
+            </a>
             <div class="who">{live(who)}</div>
             <span class="faint grow cut wide">{place}</span>
             {when(move || ui.session.read().is_some(), options)}
@@ -56,7 +58,12 @@ fn header(ui: Ui) -> AnyView {
 fn greeting(ui: Ui, bot: &Bot) -> AnyView {
     let words =
         if bot.id.is_orchestrator() { ui.lang.orchestrator_greeting().into() } else { ui.lang.bot_greeting(&bot.path) };
-    view! { <div class="greeting">{character(bot.colour, if bot.active { Face::Idle } else { Face::Dormant }, ui.lang)}{text("dim", words)}</div> }.into_any()
+    view! {
+        <div class="greeting">
+            {character(bot.colour, if bot.active { Face::Idle } else { Face::Dormant }, ui.lang)}{text("dim", words)}
+        </div>
+    }
+    .into_any()
 }
 
 fn bar(class: &'static str, words: &'static str, action: AnyView) -> AnyView {
@@ -111,7 +118,10 @@ pub fn conversation(ui: Ui) -> AnyView {
             {when(bot_is(|bot| bot.missing), move || bar("bar warn", lang.folder_missing(), nothing()))}
             {scroller::scroller(ui, content.into_any())}
             {when(bot_is(|bot| bot.active), move || composer(ui))}
-            {when(bot_is(|bot| !bot.active), move || bar("bar dormant-bar", lang.is_dormant(), button("button primary", lang.start_again(), start)))}
+            {when(
+                bot_is(|bot| !bot.active),
+                move || bar("bar dormant-bar", lang.is_dormant(), button("button primary", lang.start_again(), start)),
+            )}
         </main>
     }
     .into_any()

@@ -67,8 +67,13 @@ pub fn progress_line(ui: Ui) -> AnyView {
                 Some((ui.bot.read().as_ref()?.colour, if asking() { Face::Asking } else { Face::Working }))
             });
             let face = live(move || look.get().map_or_else(nothing, |(colour, face)| character(colour, face, lang)));
-            view! { <div class="progress">{face}<span class="grow dim">{words}</span>{button("button quiet", lang.stop(), move || ui.direct(SessionCommand::Stop))}</div> }
-                .into_any()
+            view! {
+                <div class="progress">
+                    {face}<span class="grow dim">{words}</span>
+                    {button("button quiet", lang.stop(), move || ui.direct(SessionCommand::Stop))}
+                </div>
+            }
+            .into_any()
         },
     )
 }

@@ -12,7 +12,12 @@ use protocol::{Body, Message, Millis, SessionCommand, Task, TaskStatus, file_nam
 
 pub fn file_chips(paths: Vec<String>) -> AnyView {
     let chip = |path: String| {
-        view! { <button class="chip" data-path=path.clone()>{file_name(&path).to_owned()}</button> }.into_any()
+        view! {
+            <button class="chip" data-path=path.clone()>
+                {file_name(&path).to_owned()}
+            </button>
+        }
+        .into_any()
     };
     view! { <div class="chips">{all(paths.into_iter().map(chip))}</div> }.into_any()
 }
@@ -36,7 +41,12 @@ fn tasks(tasks: &[Task], ui: Ui) -> AnyView {
         text(status, task.title.clone())
     };
     let done = tasks.iter().filter(|task| task.status == TaskStatus::Done).count();
-    view! { <div class="card tasks">{text("faint", ui.lang.tasks_done(&done, &tasks.len()))}{all(tasks.iter().map(task))}</div> }.into_any()
+    view! {
+        <div class="card tasks">
+            {text("faint", ui.lang.tasks_done(&done, &tasks.len()))}{all(tasks.iter().map(task))}
+        </div>
+    }
+    .into_any()
 }
 
 fn answer(ui: Ui, row: Row, in_main: bool) -> AnyView {
@@ -81,7 +91,16 @@ fn content(ui: Ui, row: Row, in_main: bool) -> AnyView {
 fn pin(row: &Row, node: NodeRef<html::Div>) -> AnyView {
     let Body::User(message) = &*row.body.read_untracked() else { return nothing() };
     let reveal = move |_| node.get_untracked().into_iter().for_each(|row| row.scroll_into_view());
-    view! { <button class="pin cut" tabindex="-1" aria-hidden="true" data-text=text::first_line(&message.text, 200) on:click=reveal></button> }.into_any()
+    view! {
+        <button
+            class="pin cut"
+            tabindex="-1"
+            aria-hidden="true"
+            data-text=text::first_line(&message.text, 200)
+            on:click=reveal
+        ></button>
+    }
+    .into_any()
 }
 
 fn main_row(ui: Ui, row: Row, last_message: Memo<u32>) -> AnyView {
@@ -97,7 +116,9 @@ fn main_row(ui: Ui, row: Row, last_message: Memo<u32>) -> AnyView {
     view! {
         {when(new_day, move || text("divider", long_date(at, ui.lang)))}
         {when(first_unread, move || text("divider unread", ui.lang.unread()))}
-        <div class="item" node_ref=node>{content(ui, row, true)}</div>
+        <div class="item" node_ref=node>
+            {content(ui, row, true)}
+        </div>
         {when(move || last_message.get() == n, move || pin(&pinned, node))}
     }
     .into_any()

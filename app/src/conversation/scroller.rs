@@ -87,8 +87,17 @@ pub fn scroller(ui: Ui, content: AnyView) -> AnyView {
     };
     view! {
         <div class="history">
-            <div class="scroller" node_ref=outer on:scroll=on_scroll tabindex="0" role="region" aria-label=ui.lang.conversation()>
-                <div class="talk" node_ref=inner>{content}</div>
+            <div
+                class="scroller"
+                node_ref=outer
+                on:scroll=on_scroll
+                tabindex="0"
+                role="region"
+                aria-label=ui.lang.conversation()
+            >
+                <div class="talk" node_ref=inner>
+                    {content}
+                </div>
             </div>
             {when(move || away.get(), move || icon_button("jump", Icon::Down, ui.lang.jump_to_latest(), jump))}
         </div>

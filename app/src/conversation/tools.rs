@@ -14,8 +14,13 @@ pub fn fold(summary: AnyView, inside: impl Fn() -> AnyView + Send + Sync + 'stat
     fn build(summary: AnyView, open: RwSignal<bool>, inside: AnyView) -> AnyView {
         view! {
             <div class="fold">
-                <button class="summary" aria-expanded=move || open.get().to_string() on:click=move |_| open.update(|open| *open = !*open)>
-                    {Icon::Right.view()}{summary}
+                <button
+                    class="summary"
+                    aria-expanded=move || open.get().to_string()
+                    on:click=move |_| open.update(|open| *open = !*open)
+                >
+                    {Icon::Right.view()}
+                    {summary}
                 </button>
                 <div class="inside">{inside}</div>
             </div>
@@ -80,7 +85,14 @@ pub fn tool_run(ui: Ui, Row { n, body, .. }: Row) -> AnyView {
                 let Some(session) = ui.session.get_untracked() else { return };
                 ui.attempt(async move { api::tool_calls(session, n).await.map(|loaded| _ = calls.try_set(loaded)) });
             });
-            view! { <For each=move || calls.get() key=|call| format!("{}{}", call.id, call.status as u8) children=move |loaded| call(ui, loaded) /> }.into_any()
+            view! {
+                <For
+                    each=move || calls.get()
+                    key=|call| format!("{}{}", call.id, call.status as u8)
+                    children=move |loaded| call(ui, loaded)
+                />
+            }
+            .into_any()
         },
     )
 }

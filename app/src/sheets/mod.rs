@@ -97,9 +97,17 @@ fn dialog(ui: Ui, class: &'static str, title: String, body: AnyView) -> AnyView 
         }
     };
     view! {
-        <dialog node_ref=node class=class aria-label=label on:close=move |_: ev::Event| ui.sheet.set(None) on:mousedown=on_backdrop>
+        <dialog
+            node_ref=node
+            class=class
+            aria-label=label
+            on:close=move |_: ev::Event| ui.sheet.set(None)
+            on:mousedown=on_backdrop
+        >
             <div class="sheet-body">
-                <header class="head">{text("grow title", title)}{icon_button("tool", Icon::Close, ui.lang.close(), close)}</header>
+                <header class="head">
+                    {text("grow title", title)}{icon_button("tool", Icon::Close, ui.lang.close(), close)}
+                </header>
                 {body}
             </div>
             {toast(ui)}

@@ -151,13 +151,31 @@ fn row(picker: Picker, selected: Memo<Option<Folder>>, folder: Folder, flat: boo
     let is_selected =
         move || selected.read().as_ref().is_some_and(|selected| selected.path == *path.read_value()).to_string();
     view! {
-        <div class="folder-row" role="treeitem" aria-expanded=expandable.then(|| open.to_string()) aria-selected=is_selected
-            style:padding-left=format!("{}px", depth * 18) on:mousedown=|event| event.prevent_default()
-            on:click=move |_| picker.chosen.set(Some(path.get_value())) on:dblclick=move |_| picker.start_selected()>
-            <button class="tool" tabindex="-1" disabled=!expandable aria-label=if open { lang.collapse() } else { lang.expand() }
-                on:click=toggle on:dblclick=|event| event.stop_propagation()>{Icon::Right.view()}</button>
+        <div
+            class="folder-row"
+            role="treeitem"
+            aria-expanded=expandable.then(|| open.to_string())
+            aria-selected=is_selected
+            style:padding-left=format!("{}px", depth * 18)
+            on:mousedown=|event| event.prevent_default()
+            on:click=move |_| picker.chosen.set(Some(path.get_value()))
+            on:dblclick=move |_| picker.start_selected()
+        >
+            <button
+                class="tool"
+                tabindex="-1"
+                disabled=!expandable
+                aria-label=if open { lang.collapse() } else { lang.expand() }
+                on:click=toggle
+                on:dblclick=|event| event.stop_propagation()
+            >
+                {Icon::Right.view()}
+            </button>
             {Icon::Folder.view()}
-            <span class="lines">{name(file_name(&folder.label))}{if flat { text("faint cut", parent_path(&folder.label)) } else { nothing() }}</span>
+            <span class="lines">
+                {name(file_name(&folder.label))}
+                {if flat { text("faint cut", parent_path(&folder.label)) } else { nothing() }}
+            </span>
             {all(badges.into_iter().flatten())}
         </div>
     }
@@ -183,7 +201,10 @@ fn footer(picker: Picker, selected: Memo<Option<Folder>>) -> AnyView {
         return view! {
             <span class="faint cut">{place}</span>
             {field(lang.folder_name(), name, true, create)}
-            <div class="actions">{button("button", lang.cancel(), move || picker.naming.set(false))}{button("button primary", lang.create_and_start(), create)}</div>
+            <div class="actions">
+                {button("button", lang.cancel(), move || picker.naming.set(false))}
+                {button("button primary", lang.create_and_start(), create)}
+            </div>
         }
         .into_any();
     }
@@ -198,7 +219,13 @@ fn footer(picker: Picker, selected: Memo<Option<Folder>>) -> AnyView {
         {live(move || selected.get().map_or_else(nothing, |folder| warnings(&folder, lang)))}
         <div class="actions">
             {button("button", lang.new_folder(), move || picker.naming.set(true))}
-            <button class="button primary" disabled=move || selected.read().is_none() || picker.busy.get() on:click=move |_| picker.start_selected()>{label}</button>
+            <button
+                class="button primary"
+                disabled=move || selected.read().is_none() || picker.busy.get()
+                on:click=move |_| picker.start_selected()
+            >
+                {label}
+            </button>
         </div>
     }
     .into_any()
@@ -237,7 +264,9 @@ pub fn picker(ui: Ui) -> AnyView {
     let body = view! {
         <div class="picker" on:keydown=move |event| untrack(|| picker.on_key(&event))>
             {field(lang.search_folders(), query, false, move || picker.start_selected())}
-            <div class="scroll" role="tree" aria-label=lang.folders()>{tree}</div>
+            <div class="scroll" role="tree" aria-label=lang.folders()>
+                {tree}
+            </div>
             <footer>{live(move || footer(picker, selected))}</footer>
         </div>
     };

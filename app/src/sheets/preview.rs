@@ -19,7 +19,16 @@ pub fn preview(ui: Ui, path: String) -> AnyView {
     let body = loaded(ui, fetched(move || api::preview(path.clone())), move |preview| {
         let footer = match preview {
             Preview::Folder(_) => nothing(),
-            _ => view! { <footer><div class="actions"><a class="button" href=address.clone() download=name.clone()>{lang.download()}</a></div></footer> }.into_any(),
+            _ => view! {
+                <footer>
+                    <div class="actions">
+                        <a class="button" href=address.clone() download=name.clone()>
+                            {lang.download()}
+                        </a>
+                    </div>
+                </footer>
+            }
+            .into_any(),
         };
         let content = match preview {
             Preview::Html(html) => trusted_html("prose", html),
@@ -28,7 +37,11 @@ pub fn preview(ui: Ui, path: String) -> AnyView {
             Preview::Folder(paths) => file_chips(paths),
             Preview::DownloadOnly => text("hint", lang.cannot_preview()),
         };
-        view! { <div class="scroll padded">{content}</div>{footer} }.into_any()
+        view! {
+            <div class="scroll padded">{content}</div>
+            {footer}
+        }
+        .into_any()
     });
     dialog(ui, "sheet tall", title, body)
 }

@@ -31,7 +31,9 @@ pub fn options(ui: Ui, id: SessionId) -> AnyView {
     };
     let body = view! {
         <div class="scroll padded">
-            <div class="inline">{field(lang.session_name(), name, false, rename)}{button("button", lang.rename(), rename)}</div>
+            <div class="inline">
+                {field(lang.session_name(), name, false, rename)}{button("button", lang.rename(), rename)}
+            </div>
             {button("button", lang.save_as_note(), save)}
             <button class="button" class:danger=move || sure.get() on:click=delete>
                 {move || if sure.get() { lang.delete_for_good() } else { lang.delete_session() }}
@@ -49,8 +51,18 @@ pub fn edit_queued(ui: Ui, Message { id, text, .. }: Message) -> AnyView {
         }
     };
     let body = view! {
-        <div class="scroll padded"><textarea node_ref=textarea class="field" rows="6" aria-label=lang.edit_message() prop:value=text></textarea></div>
-        <footer><div class="actions">{button("button primary", lang.save(), save)}</div></footer>
+        <div class="scroll padded">
+            <textarea
+                node_ref=textarea
+                class="field"
+                rows="6"
+                aria-label=lang.edit_message()
+                prop:value=text
+            ></textarea>
+        </div>
+        <footer>
+            <div class="actions">{button("button primary", lang.save(), save)}</div>
+        </footer>
     };
     dialog(ui, "sheet", lang.edit_message().into(), body.into_any())
 }

@@ -13,7 +13,13 @@ pub fn setup(ui: Ui) -> AnyView {
     let (lang, typed) = (ui.lang, RwSignal::new("~/".to_owned()));
     let folder = fetched(move || api::browse_host(typed.get()));
     let entry = move |icon: Icon, label: String, path: String| {
-        view! { <button class="entry" on:click=move |_| typed.set(format!("{}/", path.trim_end_matches('/')))>{icon.view()}{text("cut", label)}</button> }.into_any()
+        view! {
+            <button class="entry" on:click=move |_| typed.set(format!("{}/", path.trim_end_matches('/')))>
+                {icon.view()}
+                {text("cut", label)}
+            </button>
+        }
+        .into_any()
     };
     let listing = loaded(ui, folder, move |HostFolder { path, parent, children, fresh }| {
         let up = parent.map(|parent| entry(Icon::Left, lang.parent_folder().into(), parent));
@@ -30,12 +36,10 @@ pub fn setup(ui: Ui) -> AnyView {
     });
     view! {
         <main class="welcome setup">
-            {character(Colour::Coral, Face::Idle, lang)}
-            <h1>{lang.setup_title()}</h1>
+            {character(Colour::Coral, Face::Idle, lang)} <h1>{lang.setup_title()}</h1>
             <p class="dim">{lang.setup_help()}</p>
             // Enter does not choose: the button says which of two things will happen.
-            {field(lang.vault_path(), typed, true, || {})}
-            {listing}
+            {field(lang.vault_path(), typed, true, || {})} {listing}
         </main>
     }
     .into_any()

@@ -24,7 +24,12 @@ pub fn trust(ui: Ui) -> AnyView {
         let file = |ReviewedFile { path, html }| all([text("mono", path), trusted_html("subject", html)].into_iter());
         view! {
             <div class="scroll padded">{text("dim", lang.trust_help())}{all(files.into_iter().map(file))}</div>
-            <footer><div class="actions">{button("button", lang.keep_it_off(), move || ui.sheet.set(None))}{button("button primary", lang.trust(), confirm)}</div></footer>
+            <footer>
+                <div class="actions">
+                    {button("button", lang.keep_it_off(), move || ui.sheet.set(None))}
+                    {button("button primary", lang.trust(), confirm)}
+                </div>
+            </footer>
         }
         .into_any()
     });

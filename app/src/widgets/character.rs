@@ -74,5 +74,13 @@ pub fn character(colour: Colour, face: Face, lang: Lang) -> AnyView {
     let drawing = format!(
         r#"<svg viewBox="0 0 64 64" aria-hidden="true">{BODY}{badge}<path class="eyes" d="{eyes}"/>{rest}</svg>"#
     );
-    view! { <span class=format!("character {} {class}", colour.key()) role="img" aria-label=face.name(lang) inner_html=drawing></span> }.into_any()
+    view! {
+        <span
+            class=format!("character {} {class}", colour.key())
+            role="img"
+            aria-label=face.name(lang)
+            inner_html=drawing
+        ></span>
+    }
+    .into_any()
 }

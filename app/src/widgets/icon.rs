@@ -39,6 +39,11 @@ impl Icon {
     }
 
     pub fn view(self) -> AnyView {
-        view! { <svg class="icon" viewBox="0 0 16 16" aria-hidden="true"><path d=self.path()></path></svg> }.into_any()
+        view! {
+            <svg class="icon" viewBox="0 0 16 16" aria-hidden="true">
+                <path d=self.path()></path>
+            </svg>
+        }
+        .into_any()
     }
 }

@@ -33,7 +33,12 @@ fn once(on_click: Box<dyn Fn()>) -> impl Fn(ev::MouseEvent) {
 
 pub fn button(class: &'static str, label: &'static str, on_click: impl Fn() + 'static) -> AnyView {
     fn build(class: &'static str, label: &'static str, on_click: Box<dyn Fn()>) -> AnyView {
-        view! { <button type="button" class=class on:click=once(on_click)>{label}</button> }.into_any()
+        view! {
+            <button type="button" class=class on:click=once(on_click)>
+                {label}
+            </button>
+        }
+        .into_any()
     }
     build(class, label, Box::new(on_click))
 }
@@ -112,8 +117,17 @@ pub fn field(label: &'static str, value: RwSignal<String>, autofocus: bool, on_e
             true
         });
         view! {
-            <input node_ref=node class="field" type="text" autocomplete="off" autocapitalize="off" spellcheck="false"
-                aria-label=label placeholder=label on:input=move |event| value.set(event_target_value(&event)) />
+            <input
+                node_ref=node
+                class="field"
+                type="text"
+                autocomplete="off"
+                autocapitalize="off"
+                spellcheck="false"
+                aria-label=label
+                placeholder=label
+                on:input=move |event| value.set(event_target_value(&event))
+            />
         }
         .into_any()
     }

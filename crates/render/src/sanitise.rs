@@ -3,7 +3,8 @@
 use ammonia::{Builder, UrlRelative};
 use std::sync::LazyLock;
 
-const TAGS: &str = "a blockquote br button code del div em h1 h2 h3 h4 h5 h6 hr input li ol p pre span strong table tbody td th thead tr ul";
+const TAGS: &str = "a blockquote br button code del div em h1 h2 h3 h4 h5 h6 hr input \
+    li ol p pre span strong table tbody td th thead tr ul";
 
 static POLICY: LazyLock<Builder> = LazyLock::new(|| {
     let mut policy = Builder::empty();

@@ -73,7 +73,8 @@ impl Store {
 
     /// Those with an ask or a tool call that nothing has closed.
     pub fn sessions_with_open_work(&self) -> Reply<Vec<SessionId>> {
-        let sql = "SELECT session FROM asks WHERE settlement IS NULL UNION SELECT session FROM tool_calls WHERE ended IS NULL";
+        let sql = "SELECT session FROM asks WHERE settlement IS NULL
+                   UNION SELECT session FROM tool_calls WHERE ended IS NULL";
         self.rows(sql, [], |row| id(row, 0))
     }
 

@@ -22,7 +22,10 @@ fn new_id() -> CommandId {
 
 fn bot_row(bot: &Bot) -> Value {
     let state = if bot.active { bot.state.key() } else { "dormant" };
-    json!({"id": bot.id, "path": bot.path, "name": bot.name, "state": state, "trusted": !bot.untrusted, "missing": bot.missing})
+    json!({
+        "id": bot.id, "path": bot.path, "name": bot.name, "state": state,
+        "trusted": !bot.untrusted, "missing": bot.missing,
+    })
 }
 
 fn print_bot(printer: Printer, bot: &Bot) {
@@ -108,7 +111,10 @@ fn asks(client: &Client, printer: Printer) -> Outcome {
     let row = |ask: protocol::Ask| {
         let always: Vec<String> = ask.always.iter().map(|grant| grant.describe(lang())).collect();
         let scope = if always.is_empty() { String::new() } else { lang().always_scope(&always.join(", ")) };
-        json!({"id": ask.id, "session": ask.session, "kind": ask.kind, "summary": ask.summary, "always": always, "scope": scope, "questions": ask.questions})
+        json!({
+            "id": ask.id, "session": ask.session, "kind": ask.kind, "summary": ask.summary,
+            "always": always, "scope": scope, "questions": ask.questions,
+        })
     };
     let rows: Vec<Value> = client.call(api::ListAsks {})?.into_iter().map(row).collect();
     printer.print_rows(&rows, &["id", "kind", "summary", "scope"]);

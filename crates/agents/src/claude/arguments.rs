@@ -21,7 +21,11 @@ pub fn arguments(launch: &Launch) -> Vec<String> {
     let deny: Vec<String> = private.flat_map(|path| ["Read", "Edit"].map(|tool| format!("{tool}(/{path})"))).collect();
     let allow = if restriction.is_some() { &[][..] } else { &launch.rules };
     // Other sessions on this machine must not be able to put words into this one.
-    let settings = json!({"crossSessionInbound": "refuse", "autoMemoryDirectory": launch.memory, "permissions": {"allow": allow, "deny": deny}});
+    let settings = json!({
+        "crossSessionInbound": "refuse",
+        "autoMemoryDirectory": launch.memory,
+        "permissions": {"allow": allow, "deny": deny},
+    });
 
     let mut arguments: Vec<String> = ALWAYS.split_whitespace().map(Into::into).collect();
     let mut set = |flag: &str, value: &str| arguments.extend((!value.is_empty()).then(|| format!("--{flag}={value}")));

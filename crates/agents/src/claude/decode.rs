@@ -10,6 +10,8 @@ use serde_json::{Value, json};
 
 /// With an API key the CLI would retry a refused credential ten times, for minutes.
 const REFUSED_ATTEMPTS: u32 = 3;
+/// Not a folder's, so a change to them needs no trust.
+const OWN_SETTINGS: [&str; 2] = ["user_settings", "policy_settings"];
 
 impl Claude {
     pub(super) fn decode(&mut self, line: &Value, out: &mut Output) -> bool {
@@ -142,14 +144,19 @@ impl Claude {
                 out.emit(Event::Ask(requests::request(id, request)));
                 self.requests.insert(id.into(), request.clone());
             }
-            "hook_callback" if matches!(request["input"].text("source"), "user_settings" | "policy_settings") => out.lines.push(respond(id, json!({}))),
+            "hook_callback" if OWN_SETTINGS.contains(&request["input"].text("source")) => {
+                out.lines.push(respond(id, json!({})));
+            }
             "hook_callback" => {
                 self.config_changed = true;
-                out.lines.push(respond(id, json!({"decision": "block", "reason": "Folder Bot loads changed configuration between turns."})));
+                out.lines.push(respond(id, json!({"decision": "block", "reason": "It applies from the next turn."})));
                 out.emit(Event::ConfigChanged);
             }
             // Left unanswered, it would hold the turn for ever.
-            _ => out.lines.push(json!({"type": "control_response", "response": {"subtype": "error", "request_id": id, "error": "unsupported"}})),
+            _ => {
+                let refusal = json!({"subtype": "error", "request_id": id, "error": "unsupported"});
+                out.lines.push(json!({"type": "control_response", "response": refusal}));
+            }
         }
     }
 }

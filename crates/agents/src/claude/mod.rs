@@ -56,7 +56,10 @@ impl Dialect for Claude {
     }
 
     fn send(&mut self, prompt: &Prompt, images: &[Image], out: &mut Output) {
-        let image = |Image { media_type, base64 }: &Image| json!({"type": "image", "source": {"type": "base64", "media_type": media_type, "data": base64}});
+        let image = |Image { media_type, base64 }: &Image| {
+            let source = json!({"type": "base64", "media_type": media_type, "data": base64});
+            json!({"type": "image", "source": source})
+        };
         let content: Vec<Value> =
             images.iter().map(image).chain([json!({"type": "text", "text": prompt.text})]).collect();
         let mut line = json!({"type": "user", "message": {"role": "user", "content": content}});

@@ -98,7 +98,10 @@ impl Dialect for Codex {
         if prompt.text == COMPACT {
             return self.call("thread/compact/start", json!({"threadId": self.thread}), out);
         }
-        let image = |Image { media_type, base64 }: &Image| json!({"type": "image", "url": format!("data:{media_type};base64,{base64}")});
+        let image = |Image { media_type, base64 }: &Image| {
+            let url = format!("data:{media_type};base64,{base64}");
+            json!({"type": "image", "url": url})
+        };
         self.start_turn(images.iter().map(image).chain([json!({"type": "text", "text": prompt.text})]).collect(), out);
     }
 

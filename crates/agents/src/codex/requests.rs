@@ -130,7 +130,8 @@ impl Codex {
                 json!({"permissions": if allowed { wanted } else { json!({}) }, "scope": "turn"})
             }
             Kind::Questions(ids) => {
-                json!({"answers": ids.iter().zip(answers).map(|(id, answer)| (id, json!({"answers": [answer]}))).collect::<Value>()})
+                let by_id = ids.iter().zip(answers).map(|(id, answer)| (id, json!({"answers": [answer]})));
+                json!({"answers": by_id.collect::<Value>()})
             }
         };
         out.lines.push(json!({"id": id, "result": result}));

@@ -104,7 +104,8 @@ impl Desk<'_> {
             Err(error) => return self.fail(Problem::Crashed(agent, format!("{}: {error}", launch.program.display()))),
         };
         let id = self.session.record.id.clone();
-        tracing::info!(session = %id, agent = agent.key(), pid = process.footprint.pid, trusted = launch.trusted, "worker started");
+        let pid = process.footprint.pid;
+        tracing::info!(session = %id, agent = agent.key(), pid, trusted = launch.trusted, "worker started");
         tokio::spawn(events::forward(self.shared.engine.clone(), id, mark.clone(), launch.clone(), events));
         self.shared.store.add_worker(&mark, &process.footprint)?;
         let started = self.shared.now;
