@@ -1,5 +1,5 @@
 // Behaviour of one CLI that would catch a host out.
-import { existsSync, rmSync } from 'node:fs';
+import { appendFileSync, existsSync, rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { writeCodexHome } from '../support/agents.ts';
@@ -19,6 +19,20 @@ onBothAgents(() => {
     model.on('child task', move.write('child.md', 'x\n'), move.run('touch child.txt'));
     await bot.say(model.on('delegate', move.subagent('scan', 'child task'), { sleep: 1000 }), '--mode', 'read-only');
     expect([bot.read('child.md'), bot.read('child.txt')]).toEqual([undefined, undefined]);
+  });
+
+  test("read-only leaves out the user's own MCP servers, whose tools could write", async ({ host, bot }) => {
+    const mark = join(host.root, 'server-ran');
+    const server = { command: 'touch', args: [mark] };
+    writeFileSync(join(host.home, '.claude.json'), JSON.stringify({ mcpServers: { mine: server } }));
+    appendFileSync(
+      join(host.home, '.codex/config.toml'),
+      `[mcp_servers.mine]\ncommand = "touch"\nargs = ["${mark}"]\n`,
+    );
+    expect((await bot.say('hello', '--mode', 'read-only')).state).toBe('done');
+    expect(existsSync(mark)).toBe(false);
+    await bot.say('hello', '--mode', 'ask');
+    await expect.poll(() => existsSync(mark)).toBe(true);
   });
 
   test('Stop ends a background subagent', async ({ chat, host, model, move }) => {

@@ -22,8 +22,8 @@ pub struct Codex {
     last_call: u64,
     thread: String,
     model: String,
-    /// Which of the folder's hooks may run. `None` until Codex has listed them.
-    hook_trust: Option<Value>,
+    /// Configuration for the thread that depends on what Codex reports. `None` until it has.
+    learned_config: Option<Value>,
     /// A resumed thread ignores new instructions, so changed ones go into its history.
     briefing_due: bool,
     turn: Option<String>,
@@ -42,8 +42,7 @@ pub struct Codex {
 impl Codex {
     pub fn new(launch: Launch) -> Self {
         let briefing_due = launch.resume.is_some() && launch.briefed != launch.briefing_hash();
-        let hook_trust = (!launch.loads_folder() || launch.folder_config.files.is_empty()).then_some(Value::Null);
-        Self { briefing_due, hook_trust, launch, ..Self::default() }
+        Self { briefing_due, launch, ..Self::default() }
     }
 
     /// Only ever there because `config.toml` says so.

@@ -66,21 +66,34 @@ fn commands(folders: &[Value]) -> Vec<Suggestion> {
 }
 
 /// Codex skips a hook in silence until its hash is trusted. The person has trusted the folder's, and only those.
-fn trust_in(folders: &[Value]) -> Value {
+fn trusting_hooks(folders: &[Value]) -> Value {
     let hooks = folders.iter().flat_map(|folder| folder.list("hooks")).filter(|hook| hook["source"] == "project");
-    hooks.map(|hook| (hook.text("key"), json!({"trusted_hash": hook["currentHash"]}))).collect()
+    let state: Value = hooks.map(|hook| (hook.text("key"), json!({"trusted_hash": hook["currentHash"]}))).collect();
+    json!({"hooks.state": state})
+}
+
+/// Outside tools run beyond the sandbox, and the user may have approved them for good.
+fn without_outside_tools(config: &Value) -> Value {
+    let names = config["mcp_servers"].as_object().into_iter().flat_map(|servers| servers.keys());
+    let servers: Value = names.map(|name| (name, json!({"enabled": false}))).collect();
+    json!({"mcp_servers": servers, "features.apps": false, "features.plugins": false})
 }
 
 impl Codex {
-    /// Hooks can be listed only for a thread, so a folder that may have some first gets a throwaway one.
     fn open_thread(&mut self, out: &mut Output) {
         let mut parameters = thread_parameters(&self.launch);
-        let Some(hook_trust) = &self.hook_trust else {
-            parameters["ephemeral"] = true.into();
-            return self.call("thread/start", parameters, out);
-        };
-        if hook_trust.as_object().is_some_and(|hooks| !hooks.is_empty()) {
-            parameters["config"]["hooks.state"] = hook_trust.clone();
+        if self.learned_config.is_none() {
+            if self.launch.restriction() == Some(Mode::ReadOnly) {
+                return self.call("config/read", json!({}), out);
+            }
+            // Hooks can be listed only for a thread, so a folder that may have some first gets a throwaway one.
+            if self.launch.loads_folder() && !self.launch.folder_config.files.is_empty() {
+                parameters["ephemeral"] = true.into();
+                return self.call("thread/start", parameters, out);
+            }
+        }
+        for (key, value) in self.learned_config.get_or_insert_default().as_object().into_iter().flatten() {
+            parameters["config"][key] = value.clone();
         }
         if let Some(thread) = &self.launch.resume {
             parameters["threadId"] = thread.as_str().into();
@@ -105,12 +118,16 @@ impl Codex {
                 out.emit(fail(Problem::LoggedOut(Agent::Codex)));
             }
             ("account/read", _) | ("account/login/start", None) => self.open_thread(out),
-            ("thread/start", None) if self.hook_trust.is_none() => {
+            ("thread/start", None) if self.learned_config.is_none() => {
                 self.call("hooks/list", json!({"threadId": result["thread"]["id"]}), out);
                 self.call("thread/unsubscribe", json!({"threadId": result["thread"]["id"]}), out);
             }
             ("hooks/list", _) => {
-                self.hook_trust = Some(trust_in(result.list("data")));
+                self.learned_config = Some(trusting_hooks(result.list("data")));
+                self.open_thread(out);
+            }
+            ("config/read", None) => {
+                self.learned_config = Some(without_outside_tools(&result["config"]));
                 self.open_thread(out);
             }
             ("thread/start" | "thread/resume", None) => {
