@@ -31,6 +31,11 @@ impl Failure {
         if *refusal == Refusal::ShuttingDown { Self::Unreachable } else { Self::Refused(refusal.explain(lang)) }
     }
 
+    /// Reads an error response. Any other body came from something between us and the host.
+    pub fn from_body(body: impl AsRef<[u8]>) -> Self {
+        serde_json::from_slice(body.as_ref()).unwrap_or(Self::Unreachable)
+    }
+
     pub fn explain(self, lang: Lang) -> String {
         match self {
             Self::Refused(reason) => reason,

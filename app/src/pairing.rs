@@ -27,7 +27,7 @@ async fn redeem(code: String) -> Result<(), Failure> {
     if response.ok() {
         return Ok(());
     }
-    Err(serde_json::from_str(&response.text().await.unwrap_or_default()).unwrap_or(Failure::Unreachable))
+    Err(Failure::from_body(response.text().await.unwrap_or_default()))
 }
 
 pub fn pairing_page(lang: Lang) -> AnyView {

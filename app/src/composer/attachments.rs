@@ -58,7 +58,7 @@ fn upload(composer: Composer, file: &File) -> Option<()> {
         let body = finished.response_text().ok().flatten().unwrap_or_default();
         match finished.status() {
             Ok(200) => draft::amend(composer, &key, |draft| draft.attachments.push(body)),
-            _ => ui.tell(serde_json::from_str(&body).unwrap_or(Failure::Unreachable).explain(ui.lang)),
+            _ => ui.tell(Failure::from_body(body).explain(ui.lang)),
         }
     });
     request.set_onload(Some(&on_answer));

@@ -26,7 +26,7 @@ impl Client {
         let (succeeded, reply) =
             self.post(F::PATH, &body).map_err(|error| Complaint(format!("{} ({error})", lang().unreachable())))?;
         if !succeeded {
-            return Err(Complaint(serde_json::from_slice(&reply).unwrap_or(Failure::Unreachable).explain(lang())));
+            return Err(Complaint(Failure::from_body(reply).explain(lang())));
         }
         Ok(serde_json::from_slice(&reply).map_err(std::io::Error::from)?)
     }

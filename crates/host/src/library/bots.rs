@@ -49,7 +49,8 @@ impl Library {
 
     /// Reads the list, and follows any bot whose folder was moved or renamed.
     pub(super) fn read_bots(&self, memory: &mut Memory) -> Reply<()> {
-        let entries = bot_list::parse(&self.list_text(memory)?)?;
+        let mut text = self.list_text(memory)?;
+        let entries = bot_list::parse(&text)?;
         memory.identities.retain(|id, _| entries.iter().any(|entry| entry.id == *id));
         for entry in &entries {
             let located = self.vault.locate_folder(&entry.path);
@@ -63,10 +64,12 @@ impl Library {
                 && !entries.iter().any(|other| other.path == path)
             {
                 self.put(memory, &Entry { path: path.into(), ..entry.clone() })?;
+                text = self.list_text(memory)?;
+                bot_list::parse(&text)?;
             }
         }
-        let text = self.list_text(memory)?;
-        bot_list::parse(&text).map(|_| memory.list = text)
+        memory.list = text;
+        Ok(())
     }
 
     pub fn folder_config(&self, folder: &str) -> FolderConfig {
