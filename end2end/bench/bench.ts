@@ -1,5 +1,6 @@
 // What every measure is given.
 import { execFileSync } from 'node:child_process';
+import { readFileSync } from 'node:fs';
 import type { Browser, Cookie, Page } from '@playwright/test';
 import type { Model } from '../model/server.ts';
 import { DESKTOP, pair, ready } from '../support/browser.ts';
@@ -24,6 +25,10 @@ export function ms(name: string, samples: number[], target?: number, lead?: numb
 }
 
 export const memoryMib = (pid?: number) => Number(execFileSync('ps', ['-o', 'rss=', '-p', `${pid}`])) / 1024;
+
+/** Without the pages of its program file, which the system can drop at any time. */
+export const ownMemoryMib = (pid?: number) =>
+  Number(/RssAnon:\s*(\d+)/.exec(readFileSync(`/proc/${pid}/status`, 'utf8'))?.[1]) / 1024;
 
 export async function open({ browser, host, taps }: Bench, url: string): Promise<Page> {
   const page = await (await browser.newContext(DESKTOP)).newPage();

@@ -9,7 +9,7 @@ import { fileURLToPath } from 'node:url';
 import { moves } from '../model/moves.ts';
 import { programOf } from '../support/agents.ts';
 import type { Host } from '../support/host.ts';
-import { memoryMib, ms, open, type Bench } from './bench.ts';
+import { memoryMib, ms, open, ownMemoryMib, type Bench } from './bench.ts';
 import { BOT, markdown } from './inputs.ts';
 import { repeat, type Row } from './rows.ts';
 
@@ -67,6 +67,8 @@ export async function crowd(bench: Bench): Promise<Row[]> {
     config,
     `${usual.replace(programOf('claude'), wrapper)}\n[limits]\nworking = ${SESSIONS + 1}\nworking_per_bot = ${SESSIONS + 1}\n`,
   );
+  // The host reads the file again for a message.
+  await host.cli('send', BOT, 'hello', '--new', '--wait', '--agent', 'codex');
 
   const talk = model.on('talk on', { pieces: markdown(500_000).match(/.{1,16}/gsu) ?? [], rate: PIECES_PER_SECOND });
   const sessions = await repeat(SESSIONS, () => post(host, talk, '--new', '--agent', 'codex'));
@@ -135,6 +137,7 @@ export async function soak(bench: Bench): Promise<Row[]> {
       await host.call('standing', { session, wait: true });
       await host.cli('search', 'budget');
       leave.abort();
+      await sleep(1000);
     }
     await sleep(2000);
     rows.push(
@@ -144,6 +147,7 @@ export async function soak(bench: Bench): Promise<Row[]> {
         samples: [memoryMib(host.process?.pid)],
         target: 63,
       },
+      { name: '  without its program file', unit: 'MiB', samples: [ownMemoryMib(host.process?.pid)] },
       { name: '  open descriptors', unit: '', samples: [readdirSync(`/proc/${host.process?.pid}/fd`).length] },
     );
   }

@@ -55,7 +55,7 @@ export async function canvas(bench: Bench): Promise<Row[]> {
 
 export async function table(bench: Bench): Promise<Row[]> {
   const [rows, line] = [[] as Row[], '2026-09-01,"예시고객, 본사",1250000,Review the draft\r\n'];
-  for (const megabytes of [0.8, 8]) {
+  for (const megabytes of [5, 50]) {
     bench.host.write({ [`${BOT}/${megabytes}.csv`]: line.repeat((megabytes * 1e6) / Buffer.byteLength(line)) });
     const { page, samples } = await show(bench, `${megabytes}.csv`, '.sheet-table', '1250000');
     rows.push(ms(`Open a ${megabytes} MB CSV`, samples));

@@ -1,17 +1,18 @@
 // Timing on the page's own clock, up to the first frame that shows the result.
-import type { Page } from '@playwright/test';
+import type { Locator, Page } from '@playwright/test';
 
 /** A source string, because the TypeScript loader adds helpers to functions that the page would not have. */
-const WATCH = `(selector, text) => new Promise((resolve) => {
-  const found = () => [...document.querySelectorAll(selector)].at(-1)?.textContent.includes(text);
+const WATCH = `(selector, text, last) => new Promise((resolve) => {
+  const found = () => [...document.querySelectorAll(selector)].slice(-last).some((match) => match.textContent.includes(text));
   const check = () => found() && (observer.disconnect(), requestAnimationFrame(() => resolve(performance.now())));
   const observer = new MutationObserver(check);
   observer.observe(document, { childList: true, subtree: true, attributes: true, characterData: true });
   check();
 })`;
 
-export const watch = (selector: string, text: string) =>
-  `(${WATCH})(${JSON.stringify(selector)}, ${JSON.stringify(text)})`;
+/** Resolves once one of the `last` matches of `selector` holds `text`. */
+export const watch = (selector: string, text: string, last = 1) =>
+  `(${WATCH})(${JSON.stringify(selector)}, ${JSON.stringify(text)}, ${last})`;
 
 /** Milliseconds from the first key or click of `act` until the last match of `selector` holds `text`. */
 export async function timeAction(
@@ -26,7 +27,17 @@ export async function timeAction(
     undefined;
   }`);
   await act();
-  return (await page.waitForFunction('window.timing', undefined, { timeout: 60_000 })).jsonValue() as Promise<number>;
+  // Not `waitForFunction`, which loads a large script into the page while it is being timed.
+  return page.evaluate<number>(
+    `Promise.race([timing, new Promise((_, fail) => setTimeout(fail, 60_000, 'timed out'))])`,
+  );
+}
+
+/** The same for a click, after the pointer has rested on its target as briefly as a person's does. */
+export async function timeClick(page: Page, selector: string, text: string, target: Locator): Promise<number> {
+  await target.hover();
+  await page.waitForTimeout(150);
+  return timeAction(page, selector, text, () => page.mouse.down().then(() => page.mouse.up()));
 }
 
 export async function slowDown(page: Page): Promise<void> {

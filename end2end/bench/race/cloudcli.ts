@@ -6,7 +6,7 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import type { Page } from '@playwright/test';
 import { programOf } from '../../support/agents.ts';
 import { messageText, NEEDLE } from '../inputs.ts';
-import { timeAction } from '../page.ts';
+import { timeAction, timeClick } from '../page.ts';
 import type { Contender } from './contender.ts';
 import { bytesOf, install, Peer } from './peer.ts';
 
@@ -86,7 +86,7 @@ export class CloudCli extends Peer implements Contender {
   async browse(page: Page): Promise<{ tree: number; search: number }> {
     await this.begin(page, this.bench.host.vault);
     await sleep(1000);
-    const tree = await timeAction(page, 'body', '5. Archive', () => page.getByRole('tab', { name: 'Files' }).click());
+    const tree = await timeClick(page, 'body', '5. Archive', page.getByRole('tab', { name: 'Files' }));
     await page.getByPlaceholder('Search files and folders').focus();
     await sleep(300);
     return { tree, search: await timeAction(page, 'body', NEEDLE, () => page.keyboard.insertText('zebra')) };

@@ -6,7 +6,7 @@ import { pair, ready } from '../../support/browser.ts';
 import { BINARY } from '../../support/host.ts';
 import type { Bench } from '../bench.ts';
 import { BOT, extendSession, NEEDLE } from '../inputs.ts';
-import { timeAction } from '../page.ts';
+import { timeAction, timeClick } from '../page.ts';
 import type { Contender } from './contender.ts';
 
 export class FolderBot implements Contender {
@@ -92,7 +92,7 @@ export class FolderBot implements Contender {
   async browse(page: Page): Promise<{ tree: number; search: number }> {
     await this.begin(page);
     await sleep(1000);
-    const tree = await timeAction(page, '[role=tree]', '5. Archive', () => page.locator('.bot-row').first().click());
+    const tree = await timeClick(page, '[role=tree]', '5. Archive', page.locator('.bot-row').first());
     await page.keyboard.press('Control+p');
     await page.getByRole('dialog').getByRole('textbox').waitFor();
     await sleep(300);

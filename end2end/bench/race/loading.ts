@@ -37,8 +37,9 @@ async function visit<T>(page: Page, url: string, script: string): Promise<T> {
   return result;
 }
 
+/** The answer to what is being sent may come before the history does. */
 const shown = ({ selectors }: Contender, text: string) =>
-  `Promise.all([${watch(selectors.answer, text)}, ${PAINTED}]).then((times) => Math.max(...times))`;
+  `Promise.all([${watch(selectors.answer, text, 2)}, ${PAINTED}]).then((times) => Math.max(...times))`;
 
 export async function load(bench: Bench, contender: Contender): Promise<Row[]> {
   const link = await Link.open(contender.frontPort);

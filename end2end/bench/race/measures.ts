@@ -2,7 +2,7 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import type { Page } from '@playwright/test';
 import { DESKTOP } from '../../support/browser.ts';
-import { memoryMib, ms, type Bench } from '../bench.ts';
+import { memoryMib, ms, ownMemoryMib, type Bench } from '../bench.ts';
 import { markdown } from '../inputs.ts';
 import { longestTask, mainThreadTime, slowDown, timeAction } from '../page.ts';
 import { column, repeat, timed, type Row } from '../rows.ts';
@@ -10,6 +10,8 @@ import { newDevice, type Contender } from './contender.ts';
 import { load } from './loading.ts';
 
 const STREAM_MS = 6000;
+/** A slowed page that is this far behind is not waited for. */
+const PATIENCE_MS = 40_000;
 
 async function begin({ browser }: Bench, contender: Contender): Promise<Page> {
   const page = await newDevice(browser, contender, DESKTOP);
@@ -40,6 +42,7 @@ async function start(bench: Bench, contender: Contender): Promise<Row[]> {
       target: 24,
       lead: 4,
     },
+    { name: '  without its program file', unit: 'MiB', samples: [ownMemoryMib(contender.pid)], lead: 4 },
     { name: 'Installed size', unit: 'MB', samples: [contender.installedBytes() / 1e6], target: 53, lead: 4 },
   ];
 }
@@ -74,7 +77,7 @@ export async function stream(bench: Bench, contender: Contender, text = markdown
     if (slow) await slowDown(page);
     // Looking at every change would be charged to the product.
     const ended = `new Promise((resolve, fail) => {
-      setTimeout(fail, 120_000, 'timed out');
+      setTimeout(${slow ? 'resolve' : 'fail'}, ${STREAM_MS + PATIENCE_MS}, 'timed out');
       setInterval(() => [...document.querySelectorAll(${JSON.stringify(contender.selectors.answer)})].at(-1)?.textContent.includes('THE-END') && resolve(), 100);
     })`;
     const answer = () => send().then(() => page.evaluate(ended));
@@ -89,7 +92,7 @@ export async function stream(bench: Bench, contender: Contender, text = markdown
     ms('50 kB answer: main-thread CPU', column(fast, 'measured'), 956, 5),
     ms('The same at 4x CPU: longest task (0 is under 50)', column(slow, 'measured'), 50),
     ms(
-      'The same at 4x CPU: behind the model at the end',
+      `The same at 4x CPU: behind the model at the end, up to ${PATIENCE_MS / 1000} s`,
       slow.map(({ elapsed }) => elapsed - STREAM_MS),
     ),
   ];
