@@ -58,7 +58,10 @@ pub fn callback(handler: impl FnMut(JsValue) + 'static) -> Function {
 
 /// Runs `work` in the browser, and again whenever a signal that it reads changes. One type keeps the wasm small.
 pub fn effect(work: impl FnMut() + 'static) {
-    Effect::new(Box::new(work) as Box<dyn FnMut()>);
+    // Said outright, so that the host is compiled without any of it.
+    if !cfg!(feature = "ssr") {
+        Effect::new(Box::new(work) as Box<dyn FnMut()>);
+    }
 }
 
 pub fn property(object: &JsValue, name: &str) -> JsValue {

@@ -7,7 +7,7 @@ use leptos::{prelude::*, task::spawn_local};
 pub fn chunk<T: Copy + Send + Sync + 'static, F: Future<Output = Result<T, Failure>> + 'static>(
     ui: Ui,
     loaded: RwSignal<Option<T>>,
-    load: fn() -> F,
+    load: impl Fn() -> F + Copy + 'static,
     wanted: impl Fn() -> bool + 'static,
     likely: impl Fn() -> bool + 'static,
 ) {

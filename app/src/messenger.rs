@@ -123,6 +123,7 @@ pub fn toast(ui: Ui) -> AnyView {
         all([text("", words), offer].into_iter())
     };
     view! {
+        <div class="under-way" hidden=move || ui.calls.get() == 0></div>
         <div class="toast" role="alert" hidden=move || ui.toast.read().is_none()>
             {live(move || ui.toast.get().map_or_else(nothing, content))}
         </div>

@@ -12,13 +12,14 @@ use leptos::prelude::*;
 use protocol::{Focus, Grant, Session, Source, Target};
 
 fn session_row(ui: Ui, session: &Session) -> AnyView {
-    let (id, current) = (session.id.clone(), ui.session.read().as_ref() == Some(&session.id));
+    let (id, own) = (session.id.clone(), session.id.clone());
+    let current = move || (ui.session.read().as_ref() == Some(&own)).then_some("true");
     let options = icon_button("tool", Icon::More, ui.lang.session_options(), move || {
         ui.sheet.set(Some(Sheet::Session(id.clone())))
     });
     view! {
-        <div class="entry" aria-current=current.then_some("true") data-unread=session.unread>
-            <a class="grow" href=Route::to(&ui.focus.read().bot, Some(&session.id)).path()>
+        <div class="entry" aria-current=current data-unread=session.unread>
+            <a class="grow" href=Route::to(&ui.focus.read_untracked().bot, Some(&session.id)).path()>
                 <span class="dot" data-state=session.state.key()></span>
                 {text("grow cut", session.name.clone())}
                 {text("faint", session.agent.short_name())}
@@ -74,11 +75,11 @@ fn sessions(ui: Ui) -> AnyView {
             || ui.session.read().as_ref() == Some(&session.id)
     };
     let sessions = Memo::new(move |_| Vec::from_iter(ui.panel.read().sessions.iter().filter(is_listed).cloned()));
-    let rows = live(move || match &sessions.read()[..] {
-        [] if ui.conversation.read().is_none() => nothing(),
-        [] => text("hint", lang.no_sessions_yet()),
-        sessions => all(sessions.iter().map(|session| session_row(ui, session))),
-    });
+    let is_empty = move || sessions.read().is_empty() && ui.conversation.read().is_some();
+    let rows = view! {
+        {when(is_empty, move || text("hint", lang.no_sessions_yet()))}
+        <For each=move || sessions.get() key=|session| (session.id.clone(), session.name.clone(), session.state.key(), session.unread) children=move |session| session_row(ui, &session) />
+    };
     let terminal = move || {
         icon_button("tool", Icon::Terminal, lang.from_a_terminal(), move || ui.sheet.set(Some(Sheet::Terminal)))
     };
@@ -86,7 +87,7 @@ fn sessions(ui: Ui) -> AnyView {
         move || is_active(ui),
         move || (terminal(), icon_button("tool", Icon::Plus, lang.new_session(), new_session)).into_any(),
     );
-    section(ui, "sessions", text("", lang.sessions()), add, rows)
+    section(ui, "sessions", text("", lang.sessions()), add, rows.into_any())
 }
 
 fn grants(ui: Ui) -> AnyView {

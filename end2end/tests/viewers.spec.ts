@@ -111,6 +111,18 @@ test('a table shows in any usual separator and encoding, as text, and its source
   await expect(pane(chat).locator('th').first()).toHaveText('!한글');
 });
 
+test('a table that is too large to edit still shows, wherever a read cuts a letter', async ({ chat, bot }) => {
+  bot.write('large.csv', `이름,값\n${'가나다라마바사,12\n'.repeat(400_000)}`);
+  await openFile(chat, 'large.csv');
+  await expect(pane(chat).locator('tr:nth-child(-n+2) > *')).toHaveText(['이름', '값', '가나다라마바사', '12']);
+  await button(chat, 'Show more').click();
+  await expect(pane(chat).locator('tr')).toHaveCount(600);
+
+  bot.write('large.csv', `whole,1\n${'x'.repeat(9e6)},2\n`);
+  await expect(pane(chat)).toContainText('A table shows up to its first 8 M');
+  await expect(pane(chat).locator('tr')).toHaveText(['whole1']);
+});
+
 test('a page has no origin and no network, and no scripts until asked', async ({ device, bot, host, context }) => {
   const { url, visits } = await outside();
   const script = `document.body.append(origin); fetch('${url}/fetch'); fetch('/api/status', {method: 'POST'}); onclick = () => (location = '${url}/away')`;

@@ -5,7 +5,17 @@ import { receive, shared } from './sharing.ts';
 
 declare const self: ServiceWorkerGlobalScope;
 
-self.addEventListener('install', (event) => event.waitUntil(keepShell().then(() => self.skipWaiting())));
+/** Where a browser has routes, these go straight to the host, without waking this worker. */
+const UNTOUCHED = ['/api/*', '/events', '/upload'];
+
+interface InstallEvent extends ExtendableEvent {
+  addRoutes?(rules: { condition: { urlPattern: string }; source: 'network' }[]): Promise<void>;
+}
+
+self.addEventListener('install', (event: InstallEvent) => {
+  const routed = event.addRoutes?.(UNTOUCHED.map((urlPattern) => ({ condition: { urlPattern }, source: 'network' })));
+  event.waitUntil(Promise.all([keepShell(), routed]).then(() => self.skipWaiting()));
+});
 
 self.addEventListener('activate', (event) => {
   // With the preload, a page does not wait for this worker to start.

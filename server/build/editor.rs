@@ -27,21 +27,20 @@ fn is_needed_by_pdfs(name: &str) -> bool {
     !unused && ([".bcmap", ".pfb", ".wasm"].iter().any(|kind| name.ends_with(kind)) || name.starts_with("LICENSE"))
 }
 
+fn esbuild(package: &Path, site: &Path, arguments: &[&str], what: &str) -> Outcome {
+    let mut esbuild = Command::new(package.join("node_modules/.bin/esbuild"));
+    esbuild.args(arguments).args(["--minify", "--log-level=warning"]).arg(format!("--outdir={}", site.display()));
+    run(esbuild.current_dir(package), &format!("{what} did not build"))
+}
+
 /// `shell` names the files that the app needs to open with no network.
 pub fn build(package: &Path, site: &Path, shell: &[String]) -> Outcome {
     install(package)?;
-    let mut esbuild = Command::new(package.join("node_modules/.bin/esbuild"));
-    esbuild.args(ENTRIES).args(["--bundle", "--format=esm", "--splitting", "--minify", "--log-level=warning"]);
-    run(esbuild.arg(format!("--outdir={}", site.display())).current_dir(package), "the editor did not build")?;
-    let mut esbuild = Command::new(package.join("node_modules/.bin/esbuild"));
-    esbuild.args([
-        "../worker/worker.ts",
-        "--bundle",
-        "--minify",
-        "--log-level=warning",
-        &format!("--define:SHELL={shell:?}"),
-    ]);
-    run(esbuild.arg(format!("--outdir={}", site.display())).current_dir(package), "the service worker did not build")?;
+    esbuild(package, site, &[&ENTRIES[..], &["--bundle", "--format=esm", "--splitting"]].concat(), "the editor")?;
+    let worker = ["../worker/worker.ts", "--bundle", &format!("--define:SHELL={shell:?}")];
+    esbuild(package, site, &worker, "the service worker")?;
+    let [script, style] = ["app.js", "app.css"].map(|name| site.join(name).display().to_string());
+    esbuild(package, site, &[&script, &style, "--allow-overwrite"], "the first screen's script and stylesheet")?;
     fs::write(site.join("editor.css"), join_files(&package.join("style"))?)?;
     for folder in ["cmaps", "standard_fonts", "wasm"] {
         for file in files_in(&package.join("node_modules/pdfjs-dist").join(folder))? {

@@ -91,7 +91,7 @@ impl Composer {
         let message = Message {
             attachments: std::mem::take(&mut self.attachments.paths.write()),
             workflow: self.workflow.get_untracked().filter(|_| !text.starts_with('/')),
-            ..Message::new(new_command_id(), text)
+            ..Message::new(ui.first_message.write_value().take().unwrap_or_else(new_command_id), text)
         };
         outbox::post(ui, Outgoing { to: ui.focus.get_untracked(), message, choices: self.choices.get_untracked() });
         self.set_text("");

@@ -33,8 +33,13 @@ pub fn bubble(Message { text: words, attachments, source, workflow, .. }: Messag
     block("bubble", [source, text("words", words), attachments])
 }
 
+/// For what needs the browser's time zone. Thousands of rows must not each follow the clock.
+fn once_hydrated(ui: Ui, view: impl Fn() -> AnyView + Send + Sync + 'static) -> AnyView {
+    if ui.clock.read_untracked().is_some() { view() } else { when(move || ui.clock.read().is_some(), view) }
+}
+
 fn time(ui: Ui, at: Millis) -> AnyView {
-    when(move || ui.clock.read().is_some(), move || text("faint time", time_of_day(at)))
+    once_hydrated(ui, move || text("faint time", time_of_day(at)))
 }
 
 fn tasks(tasks: &[Task], ui: Ui) -> AnyView {
@@ -137,25 +142,35 @@ fn pin(row: &Row, node: NodeRef<html::Div>) -> AnyView {
     .into_any()
 }
 
+fn dividers(ui: Ui, &Row { n, at, ref previous, .. }: &Row) -> AnyView {
+    let (previous, read) = (previous.clone(), ui.read_on_arrival.get_untracked());
+    live(move || {
+        let previous = previous.get();
+        let day = once_hydrated(ui, move || match previous {
+            Some((_, before)) if local_day(before) == local_day(at) => nothing(),
+            _ => text("divider", long_date(at, ui.lang)),
+        });
+        let is_first_unread = (previous.map_or(0, |(before, _)| before)..n).contains(&read);
+        all([day].into_iter().chain(is_first_unread.then(|| text("divider unread", ui.lang.unread()))))
+    })
+}
+
 fn main_row(ui: Ui, row: Row, last_message: Memo<u32>) -> AnyView {
-    let (n, at, node, pinned) = (row.n, row.at, NodeRef::new(), row.clone());
-    let previous = Memo::new(move |_| {
-        let rows = ui.transcript.rows.read();
-        rows[..rows.partition_point(|other| other.n < n)].last().map(|other| (other.n, other.at))
-    });
-    let new_day = move || {
-        ui.clock.read().is_some() && previous.get().is_none_or(|(_, before)| local_day(before) != local_day(at))
-    };
-    let first_unread = move || (previous.get().map_or(0, |(before, _)| before)..n).contains(&ui.read_on_arrival.get());
+    let (n, node, pinned) = (row.n, NodeRef::new(), row.clone());
+    let is_last_message = move || n >= last_message.get_untracked() && last_message.get() == n;
+    let pin = if is_message(&row) { when(is_last_message, move || pin(&pinned, node)) } else { nothing() };
     view! {
-        {when(new_day, move || text("divider", long_date(at, ui.lang)))}
-        {when(first_unread, move || text("divider unread", ui.lang.unread()))}
+        {dividers(ui, &row)}
         <div class="item" data-n=n node_ref=node>
             {content(ui, row, true)}
         </div>
-        {when(move || last_message.get() == n, move || pin(&pinned, node))}
+        {pin}
     }
     .into_any()
+}
+
+fn is_message(row: &Row) -> bool {
+    matches!(*row.body.read_untracked(), Body::User(_))
 }
 
 pub async fn load_earlier(ui: Ui, transcript: Transcript, thread: u32) -> Result<(), Failure> {
@@ -188,17 +203,36 @@ pub fn read_only(ui: Ui, page: Page) -> AnyView {
     )
 }
 
+/// The rows before item `end`. Each earlier page is a list of its own, since a list that grows at its top moves every row.
+fn rows_before(transcript: Transcript, end: u32, draw: Callback<Row, AnyView>) -> AnyView {
+    let key = |row: &Row| (row.generation, row.n);
+    let start = Memo::new(move |before: Option<&Option<(u32, u32)>>| {
+        let first = transcript.rows.read().first().filter(|row| row.n < end).map(key)?;
+        before.copied().flatten().filter(|before| before.0 == first.0).or(Some(first))
+    });
+    live(move || {
+        let Some((generation, start)) = start.get() else { return nothing() };
+        let own = move || {
+            let rows = transcript.rows.read();
+            let [from, to] = [start, end].map(|n| rows.partition_point(|row| key(row) < (generation, n)));
+            rows[from..to].to_vec()
+        };
+        (rows_before(transcript, start, draw), view! { <For each=own key=key children=move |row| draw.run(row) /> })
+            .into_any()
+    })
+}
+
 /// `thread` is 0 for the main conversation, or a subagent's item.
 pub fn rows(ui: Ui, transcript: Transcript, thread: u32) -> AnyView {
-    let is_message = |row: &&Row| matches!(*row.body.read_untracked(), Body::User(_));
-    let last_message = Memo::new(move |_| transcript.rows.read().iter().rfind(is_message).map_or(0, |row| row.n));
+    let last_message =
+        Memo::new(move |_| transcript.rows.read().iter().rfind(|row| is_message(row)).map_or(0, |row| row.n));
     let draw = move |row| if thread == 0 { main_row(ui, row, last_message) } else { content(ui, row, false) };
     let earlier = move || {
         button("link earlier", ui.lang.show_earlier(), move || ui.attempt(load_earlier(ui, transcript, thread)))
     };
     view! {
         {when(move || transcript.has_earlier.get(), earlier)}
-        <For each=move || transcript.rows.get() key=|row| (row.generation, row.n) children=draw />
+        {rows_before(transcript, u32::MAX, Callback::new(draw))}
     }
     .into_any()
 }

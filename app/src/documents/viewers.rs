@@ -5,10 +5,10 @@ use crate::{
     api,
     browser::{effect, encode, file_address},
     conversation::file_chips,
-    widgets::{Fetched, block, button, fetched, live, loaded, text, trusted_html, when},
+    widgets::{Fetched, block, button, fetched, live, loaded, nothing, text, trusted_html, when},
 };
 use leptos::{html, prelude::*};
-use protocol::{FileKind, Millis, Opened, file_name};
+use protocol::{FileKind, Millis, Opened, TEXT_LIMIT_BYTES, TableRest, file_name};
 
 const TABLE_ROWS: usize = 200;
 
@@ -70,8 +70,16 @@ fn table(pane: Pane) -> AnyView {
     });
     let content = loaded(ui, table, move |table| {
         let Some(table) = table else { return text("hint late", ui.lang.loading()) };
-        let more = view! { <button class="hint" on:click=move |_| rows.update(|rows| *rows *= 3)>{ui.lang.show_more(&table.omitted)}</button> };
-        (trusted_html("", table.html), (table.omitted > 0).then_some(more)).into_any()
+        let more = |label: String| {
+            view! { <button class="hint" on:click=move |_| rows.update(|rows| *rows *= 3)>{label}</button> }.into_any()
+        };
+        let rest = match table.rest {
+            TableRest::Rows(0) => nothing(),
+            TableRest::Rows(count) => more(ui.lang.show_more(&count)),
+            TableRest::Uncounted => more(ui.lang.show_more_rows().into()),
+            TableRest::PastLimit => download_only(pane, ui.lang.table_limit(&text::byte_size(TEXT_LIMIT_BYTES))),
+        };
+        (trusted_html("", table.html), rest).into_any()
     });
     block("sheet-table", [content])
 }

@@ -5,7 +5,7 @@ use crate::{
     browser::new_command_id,
     panel::section,
     state::Ui,
-    widgets::{Icon, all, block, fetched, icon_button, loaded, nothing, text, when},
+    widgets::{Icon, after_change, all, block, fetched, icon_button, loaded, nothing, text, when},
 };
 use leptos::prelude::*;
 use protocol::{BotId, Checkout, Repository, Worktree};
@@ -25,9 +25,9 @@ fn checkout(ui: Ui, Checkout { branch, changes, uncommitted, .. }: Checkout, unm
 
 fn repository(ui: Ui, bot: BotId) -> AnyView {
     let (lang, bot, changed) = (ui.lang, StoredValue::new(bot), Trigger::new());
-    let activity = Memo::new(move |_| ui.bot.read().as_ref().map(|bot| bot.state));
+    let activity = after_change(move || ui.bot.read().as_ref().map(|bot| bot.state));
     let repository = fetched(move || {
-        _ = (changed.track(), activity.get(), ui.clock.track(), ui.panel_open.track());
+        _ = (changed.track(), activity.track(), ui.clock.track(), ui.panel_open.track());
         api::repository(bot.get_value())
     });
     let add = move || {

@@ -20,6 +20,7 @@ fn session_line(session: &Session) -> AnyView {
 }
 
 fn card(ui: Ui, bot: Bot, (left, top): (i32, i32)) -> AnyView {
+    super::tree_memory::prefetch(&bot.id);
     let (id, is_current) = (bot.id.clone(), StoredValue::new(()));
     let details = fetched(move || {
         let id = id.clone();

@@ -18,6 +18,7 @@ mod todo_state;
 mod todo_touch;
 mod todos;
 mod tree;
+mod tree_memory;
 
 pub use arrange::arrange;
 pub use file_menu::open_file_menu;

@@ -4,10 +4,10 @@ use super::{
     FolderSheet, Naming, SyncDots,
     arrange::{attempt, upload_to},
     open_file_menu, show,
+    tree_memory::{arrangement, fetch, last_tree},
 };
 use crate::{
-    api,
-    browser::{self, closest, effect, now},
+    browser::{closest, effect, now},
     panel::section,
     state::Ui,
     widgets::{
@@ -17,7 +17,6 @@ use crate::{
 use leptos::{ev, prelude::*};
 use protocol::{BotId, FileCommand, FileRow, Millis, TreeQuery, TreeRow, file_name, parent_path, within};
 
-const SORT_KEY: &str = "sort";
 /// How long a file stays marked as just written.
 const MARK_MILLIS: Millis = 60 * 60_000;
 
@@ -190,18 +189,15 @@ fn row(files: Files, row: TreeRow) -> AnyView {
 }
 
 pub fn files(ui: Ui, bot: BotId) -> AnyView {
-    let (lang, open_key) = (ui.lang, format!("open/{bot}"));
-    let (open, sort) = (
-        RwSignal::new(browser::load(&open_key).unwrap_or_default()),
-        RwSignal::new(browser::load(SORT_KEY).unwrap_or_default()),
-    );
+    let (lang, TreeQuery { open, sort, .. }, last) = (ui.lang, arrangement(&bot), last_tree(&bot));
+    let (open, sort) = (RwSignal::new(open), RwSignal::new(sort));
     let (more, filter, filtering) =
         (RwSignal::<Vec<String>>::default(), RwSignal::<String>::default(), RwSignal::new(false));
-    effect(move || _ = (browser::save(&open_key, &open.get()), browser::save(SORT_KEY, &sort.get())));
     let tree = fetched(move || {
         ui.disk.track();
-        api::tree(bot.clone(), TreeQuery { open: open.get(), more: more.get(), sort: sort.get(), filter: filter.get() })
+        fetch(bot.clone(), TreeQuery { open: open.get(), more: more.get(), sort: sort.get(), filter: filter.get() })
     });
+    tree.set(last.map(Ok));
     let root = Memo::new(move |_| tree.read().iter().flatten().map(|tree| tree.root.clone()).collect());
     let current = Memo::new(move |_| ui.tabs.with(|tabs| Some(tabs.current().filter(|_| tabs.shown)?.path.clone())));
     let rows = move || tree.read().iter().flatten().flat_map(|tree| tree.rows.clone()).collect::<Vec<_>>();

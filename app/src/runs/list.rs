@@ -4,7 +4,7 @@ use crate::{
     browser::now,
     dates::moment,
     state::Ui,
-    widgets::{Icon, all, block, dialog, fetched, icon_button, loaded, text},
+    widgets::{Icon, after_change, all, block, dialog, fetched, icon_button, loaded, text},
 };
 use leptos::prelude::*;
 use protocol::{BotId, RunSummary};
@@ -22,9 +22,9 @@ fn row(ui: Ui, class: &'static str, run: RunSummary, first: Option<String>) -> A
 
 pub fn section(ui: Ui, bot: BotId) -> AnyView {
     let activity =
-        Memo::new(move |_| Vec::from_iter(ui.panel.read().sessions.iter().map(|session| session.state.is_working())));
+        after_change(move || Vec::from_iter(ui.panel.read().sessions.iter().map(|session| session.state.is_working())));
     let runs = fetched(move || {
-        _ = (activity.get(), ui.clock.track(), ui.panel_open.track());
+        _ = (activity.track(), ui.clock.track(), ui.panel_open.track());
         api::runs(bot.clone())
     });
     let rows = loaded(ui, runs, move |runs| {

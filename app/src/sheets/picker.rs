@@ -6,12 +6,14 @@ use crate::{
     browser::{effect, is_narrow, nfc},
     dates::short_date,
     state::Ui,
-    widgets::{Icon, all, block, button, dialog, fetched, field, live, loaded, name, nothing, text, when},
+    widgets::{Icon, all, block, button, deferred, dialog, fetched, field, live, loaded, name, nothing, text, when},
 };
 use leptos::{ev, prelude::*};
 use protocol::{BotId, Folder, FolderQuery, Folders, Role, file_name, parent_path};
 use text::Lang;
 use web_sys::{ScrollIntoViewOptions, ScrollLogicalPosition};
+
+const SCREENFUL: usize = 25;
 
 #[derive(Clone, Copy)]
 struct Picker {
@@ -300,6 +302,7 @@ pub fn picker(ui: Ui, locating: Option<BotId>) -> AnyView {
             row.into_iter().for_each(|row| row.scroll_into_view_with_scroll_into_view_options(&options));
         });
     });
+    let drawn_for = StoredValue::new(None);
     let tree = loaded(ui, folders, move |(typed, Folders { mut rows, omitted })| {
         if is_narrow() && typed.is_empty() {
             let level = untrack(level);
@@ -310,7 +313,12 @@ pub fn picker(ui: Ui, locating: Option<BotId>) -> AnyView {
             (_, 0) => None,
             (_, omitted) => Some(text("hint", lang.more_folders(&omitted))),
         };
-        all(rows.into_iter().map(|folder| row(picker, selected, folder, !typed.is_empty())).chain(note))
+        // Drawn again for the same query, the list must keep its length, or it would lose its place.
+        let is_new = drawn_for.write_value().replace(typed.clone()).as_ref() != Some(&typed);
+        let (rest, flat) =
+            (rows.split_off(rows.len().min(if is_new { SCREENFUL } else { usize::MAX })), !typed.is_empty());
+        let draw = move |rows: Vec<Folder>| all(rows.into_iter().map(|folder| row(picker, selected, folder, flat)));
+        all([draw(rows), deferred(move || draw(rest.clone()))].into_iter().chain(note))
     });
     let up = move || {
         view! {

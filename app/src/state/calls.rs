@@ -57,14 +57,17 @@ impl Ui {
         self.show_toast(words, Some((label, Arc::new(action))));
     }
 
-    /// Runs `work` once, and shows why if it fails.
+    /// Runs `work` once. The page shows that it is under way, and why if it fails.
     pub fn attempt(self, work: impl Future<Output = Result<(), Failure>> + 'static) {
         self.attempt_boxed(Box::pin(work));
     }
 
     fn attempt_boxed(self, work: LocalBoxFuture<'static, Result<(), Failure>>) {
+        *self.calls.write() += 1;
         spawn_local(async move {
-            if let Err(failure) = work.await {
+            let outcome = work.await;
+            *self.calls.write() -= 1;
+            if let Err(failure) = outcome {
                 self.tell(failure.explain(self.lang));
             }
         });

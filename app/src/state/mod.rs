@@ -16,8 +16,8 @@ use crate::{Route, ask::AnswerDraft, sheets::Sheet};
 use leptos::prelude::*;
 use outbox::Pending;
 use protocol::{
-    Ask, AskId, Bot, BotId, Conversation, Focus, Host, Millis, Notice, Panel, Session, SessionId, Target, TodoList,
-    Update,
+    Ask, AskId, Bot, BotId, CommandId, Conversation, Focus, Host, Millis, Notice, Panel, Session, SessionId, Target,
+    TodoList, Update,
 };
 use tabs::Tabs;
 use text::Lang;
@@ -80,6 +80,10 @@ pub struct Ui {
     pub clock: RwSignal<Option<Millis>>,
     /// Half-written answers to questions, which outlast a look at another bot.
     pub answers: StoredValue<Vec<(AskId, Vec<AnswerDraft>)>>,
+    /// The id for the first message of a new conversation, by which the stream follows it into its session.
+    pub first_message: StoredValue<Option<CommandId>>,
+    /// How many calls the person is waiting for.
+    pub calls: RwSignal<u32>,
     cursor: StoredValue<String>,
 }
 
@@ -129,6 +133,8 @@ impl Ui {
             visible: RwSignal::new(true),
             clock: RwSignal::default(),
             answers: StoredValue::default(),
+            first_message: StoredValue::default(),
+            calls: RwSignal::default(),
             cursor: StoredValue::default(),
         };
         ui.apply(snapshot);
@@ -151,7 +157,9 @@ impl Ui {
             self.transcript.reset(page);
         }
         self.transcript.merge(items);
-        if let (Some(session), Target::Latest) = (self.session.get_untracked(), self.focus.get_untracked().target) {
+        if let (Some(session), Target::Latest | Target::New) =
+            (self.session.get_untracked(), self.focus.get_untracked().target)
+        {
             self.focus.write().target = Target::Session(session);
         }
     }

@@ -7,24 +7,29 @@ use crate::{
     browser::{self, callback, effect, encode, now, property, sleep},
 };
 use leptos::{ev, prelude::*, task::spawn_local};
-use protocol::{HEARTBEAT_SECONDS, Millis};
+use protocol::{Focus, HEARTBEAT_SECONDS, Millis, Target};
 use std::time::Duration;
 use web_sys::EventSource;
 
 const SILENCE_MILLIS: Millis = HEARTBEAT_SECONDS as Millis * 2500;
 
-struct Connection(EventSource);
+struct Connection {
+    source: EventSource,
+    attempt: u32,
+    /// The host follows a conversation into its session, as the page does.
+    shows: ArcStoredValue<Focus>,
+}
 
 impl Drop for Connection {
     fn drop(&mut self) {
-        self.0.close();
+        self.source.close();
     }
 }
 
 #[derive(Clone, Copy)]
 struct Link {
     ui: Ui,
-    reopen: Trigger,
+    attempt: RwSignal<u32>,
     heard_at: StoredValue<Millis>,
     failures: StoredValue<u32>,
     /// The host is of another build.
@@ -32,6 +37,10 @@ struct Link {
 }
 
 impl Link {
+    fn reopen(self) {
+        *self.attempt.write() += 1;
+    }
+
     fn heard(self) {
         self.heard_at.set_value(now());
 
@@ -49,7 +58,7 @@ impl Link {
         }
         spawn_local(async move {
             sleep((100 << failures.min(5)).min(2000)).await;
-            self.reopen.notify();
+            self.reopen();
             // An event stream does not say why it failed.
             if matches!(api::status().await, Err(Failure::Unpaired)) {
                 saved::forget_everything().await;
@@ -59,13 +68,18 @@ impl Link {
     }
 
     fn open(self, build: String) -> Option<Connection> {
-        let (ui, focus) = (self.ui, self.ui.focus.get());
+        let (ui, focus) = (self.ui, self.ui.focus.get_untracked());
+        let first = (focus.target == Target::New).then(browser::new_command_id);
         let address = format!(
-            "{}?at={}&cursor={}",
+            "{}?at={}&cursor={}{}",
             api::EVENTS,
             encode(&Route::Chat(focus.clone()).path()),
-            ui.cursor.get_value()
+            ui.cursor.get_value(),
+            first.as_ref().map(|id| format!("&first={id}")).unwrap_or_default()
         );
+        ui.first_message.set_value(first);
+        let shows = ArcStoredValue::new(focus);
+        let focus = shows.clone();
         let source = EventSource::new(&address).ok()?;
         self.heard_at.set_value(now());
         let data = |event: &wasm_bindgen::JsValue| property(event, "data").as_string().unwrap_or_default();
@@ -79,10 +93,11 @@ impl Link {
             "update",
             callback(move |event| {
                 if let Some(update) =
-                    serde_json::from_str(&data(&event)).ok().filter(|_| ui.focus.read_untracked() == focus)
+                    serde_json::from_str(&data(&event)).ok().filter(|_| ui.focus.read_untracked() == focus.get_value())
                 {
                     self.heard();
                     ui.apply(update);
+                    focus.set_value(ui.focus.get_untracked());
                     replace(ui.saved_at, Some(None));
                     outbox::drop_delivered(ui);
                 }
@@ -97,23 +112,26 @@ impl Link {
                 self.failed();
             }),
         );
-        Some(Connection(source))
+        Some(Connection { source, attempt: self.attempt.get_untracked(), shows })
     }
 }
 
 pub fn follow(ui: Ui, build: String) {
     let link = Link {
         ui,
-        reopen: Trigger::new(),
+        attempt: RwSignal::default(),
         heard_at: StoredValue::new(0),
         failures: StoredValue::new(0),
         outdated: RwSignal::default(),
     };
     Effect::new(move |previous: Option<Option<Connection>>| {
-        drop(previous);
-        link.reopen.track();
+        let (focus, attempt) = (ui.focus.get(), link.attempt.get());
+        let still_fits = |open: &Connection| {
+            open.attempt == attempt && open.shows.read_value() == focus && !ui.cursor.read_value().is_empty()
+        };
+        let kept = previous.flatten().filter(still_fits);
         // A browser allows six connections to a host, so hidden tabs give theirs up.
-        ui.visible.get().then(|| link.open(build.clone())).flatten()
+        ui.visible.get().then(|| kept.or_else(|| link.open(build.clone()))).flatten()
     });
     effect(move || {
         // Drafts, unsent messages and unsaved edits are in storage. What is typed in a dialog is not.
@@ -134,12 +152,12 @@ pub fn follow(ui: Ui, build: String) {
         if document().hidden() {
             check_visible();
         }
-        window_event_listener(ev::online, move |_| link.reopen.notify());
-        window_event_listener(ev::offline, move |_| link.reopen.notify());
+        window_event_listener(ev::online, move |_| link.reopen());
+        window_event_listener(ev::offline, move |_| link.reopen());
         let watchdog = move || {
             if ui.visible.get_untracked() && now() - link.heard_at.get_value() > SILENCE_MILLIS {
                 ui.connected.set(false);
-                link.reopen.notify();
+                link.reopen();
             }
         };
         set_interval(watchdog, Duration::from_secs(5));

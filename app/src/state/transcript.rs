@@ -11,6 +11,8 @@ pub struct Row {
     pub at: Millis,
     /// Prose holds all of its blocks here, and its `keep` counts those that are already on screen.
     pub body: ArcRwSignal<Body>,
+    /// The number and time of the row above it.
+    pub previous: ArcRwSignal<Option<(u32, Millis)>>,
 }
 
 #[derive(Clone, Copy)]
@@ -22,11 +24,7 @@ pub struct Transcript {
 
 fn patch(old: &mut Body, new: Body) {
     match (old, new) {
-        (Body::Answer(old), Body::Answer(new)) => {
-            old.blocks.truncate(new.keep);
-            old.blocks.extend(new.blocks);
-            (old.keep, old.source) = (old.keep.min(new.keep), new.source);
-        }
+        (Body::Answer(old), Body::Answer(new)) => old.patch(new),
         (old, new) => *old = new,
     }
 }
@@ -66,8 +64,11 @@ impl Transcript {
                 row.update(|old| patch(old, body));
             }
             Err(index) => {
-                let row = Row { generation: self.generation.get_value(), n, at, body: ArcRwSignal::new(body) };
-                self.rows.update(|rows| rows.insert(index, row));
+                let mut rows = self.rows.write();
+                let previous = ArcRwSignal::new(rows[..index].last().map(|row| (row.n, row.at)));
+                rows.get(index).into_iter().for_each(|next| next.previous.set(Some((n, at))));
+                let (generation, body) = (self.generation.get_value(), ArcRwSignal::new(body));
+                rows.insert(index, Row { generation, n, at, body, previous });
             }
         }
     }

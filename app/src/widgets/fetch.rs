@@ -3,6 +3,9 @@
 use super::{live, text};
 use crate::{api::Failure, state::Ui};
 use leptos::{prelude::*, task::spawn_local};
+use std::time::Duration;
+
+const CALM: Duration = Duration::from_millis(400);
 
 pub type Fetched<T> = RwSignal<Option<Result<T, Failure>>>;
 
@@ -27,6 +30,20 @@ pub fn fetched<T: PartialEq + Send + Sync + 'static, F: Future<Output = Result<T
         serial
     });
     value
+}
+
+/// Notified a moment after `value` last changed, so that a refresh does not compete with the conversation.
+pub fn after_change<T: PartialEq + 'static>(value: impl Fn() -> T + 'static) -> Trigger {
+    let (changed, timer) = (Trigger::new(), StoredValue::new(None::<TimeoutHandle>));
+    Effect::new(move |before: Option<T>| {
+        let now = value();
+        if before.is_some_and(|before| before != now) {
+            let next = set_timeout_with_handle(move || changed.notify(), CALM).ok();
+            std::mem::replace(&mut *timer.write_value(), next).iter().for_each(TimeoutHandle::clear);
+        }
+        now
+    });
+    changed
 }
 
 /// Draws what was fetched, or says that it is loading or why it failed.

@@ -12,7 +12,7 @@ mod menu;
 pub use character::{Face, character, face_of, icon_address};
 pub use dialog::dialog;
 pub use enter::EnterKey;
-pub use fetch::{Fetched, fetched, loaded};
+pub use fetch::{Fetched, after_change, fetched, loaded};
 pub use form::{checkbox, chooser, labelled, select, switch, text_area};
 pub use grip::{Edge, grip};
 pub use icon::Icon;
@@ -111,6 +111,13 @@ pub fn when(
         live(move || if holds.get() { untrack(&view) } else { nothing() })
     }
     build(Box::new(condition), Box::new(view))
+}
+
+/// Draws `view` once the next frame is on screen.
+pub fn deferred(view: impl Fn() -> AnyView + Send + Sync + 'static) -> AnyView {
+    let is_due = RwSignal::new(false);
+    request_animation_frame(move || set_timeout(move || _ = is_due.try_set(true), std::time::Duration::ZERO));
+    when(move || is_due.get(), view)
 }
 
 pub fn nothing() -> AnyView {

@@ -16,6 +16,11 @@ pub fn decode(bytes: &[u8]) -> String {
     TextFile::read(bytes).text
 }
 
+/// Unless they are the whole file, the bytes may end inside a letter.
+pub fn decode_opening(bytes: &[u8], is_whole: bool) -> String {
+    TextFile::detect(bytes, is_whole).text
+}
+
 pub fn check_is_text(bytes: &[u8], path: &str) -> Reply<()> {
     let is_utf16 = Encoding::for_bom(bytes).is_some_and(|(encoding, _)| encoding != UTF_8);
     if is_utf16 || !bytes.contains(&0) { Ok(()) } else { Err(Refusal::NotText(path.into())) }
@@ -37,8 +42,12 @@ impl TextFile {
     }
 
     pub fn read(bytes: &[u8]) -> Self {
+        Self::detect(bytes, true)
+    }
+
+    fn detect(bytes: &[u8], is_whole: bool) -> Self {
         let mut detector = EncodingDetector::new(Iso2022JpDetection::Deny);
-        detector.feed(bytes, true);
+        detector.feed(bytes, is_whole);
         Self::read_as(bytes, detector.guess(Some(b"kr"), Utf8Detection::Allow).name())
     }
 

@@ -24,7 +24,7 @@ pub mod todo;
 pub mod yaml;
 mod yaml_list;
 
-pub use encoding::{TextFile, check_is_text, decode};
+pub use encoding::{TextFile, check_is_text, decode, decode_opening};
 
 use unicode_normalization::{IsNormalized, UnicodeNormalization, is_nfc_quick};
 

@@ -1,25 +1,46 @@
 //! One client's view of the change feed.
 
-use crate::{Host, blocking, engine::Cursor, prose::Typesetter};
-use protocol::{DeviceId, Focus, Page, Refusal, Reply, Update};
+use crate::{
+    Host, blocking,
+    engine::{Cursor, Pulse},
+    prose::Typesetter,
+};
+use protocol::{CommandId, DeviceId, Focus, Page, Refusal, Reply, Update};
 use std::{sync::Arc, time::Duration};
 use text::Lang;
-use tokio::{
-    sync::watch,
-    time::{Instant, sleep_until},
-};
+use tokio::time::{Instant, sleep_until};
 
-/// The least time between frames of streaming text. The first words are never held back.
+/// The least time between frames of streaming text. The first words, and asks, are never held back.
 const FRAME: Duration = Duration::from_millis(50);
+/// A long block costs more to render, here and on the page, so its frames come this many times its cost apart.
+const REST: u32 = 10;
+const LONGEST_FRAME: Duration = Duration::from_secs(1);
+
+/// Where a client is, and what it has.
+pub struct Position {
+    pub focus: Focus,
+    /// One that is missing, stale or unreadable gets a fresh snapshot.
+    pub cursor: String,
+    /// For a new conversation, the id that its first message will have.
+    pub first: Option<CommandId>,
+}
+
+impl From<Focus> for Position {
+    fn from(focus: Focus) -> Self {
+        Self { focus, cursor: String::new(), first: None }
+    }
+}
 
 /// A slow client costs nothing: whenever it is ready, it gets all that it lacks in one update.
 pub struct Subscription {
     host: Arc<Host>,
     focus: Focus,
+    first: Option<CommandId>,
     lang: Lang,
     device: Option<DeviceId>,
     cursor: Option<Cursor>,
-    revisions: watch::Receiver<u64>,
+    seen: Option<Pulse>,
+    is_streaming: bool,
     /// The views that the client has.
     sent: Update,
     typesetter: Typesetter,
@@ -42,24 +63,17 @@ impl Host {
         Arc::strong_count(&self.subscribers) > 1
     }
 
-    /// A cursor that is missing, stale or unreadable gets a fresh snapshot.
-    pub fn subscribe(
-        self: &Arc<Self>,
-        focus: Focus,
-        cursor: &str,
-        device: Option<DeviceId>,
-        lang: Lang,
-    ) -> Subscription {
-        let mut revisions = self.engine.revisions();
-        revisions.mark_changed();
-        let (sent, typesetter) = Default::default();
+    pub fn subscribe(self: &Arc<Self>, at: Position, device: Option<DeviceId>, lang: Lang) -> Subscription {
+        let (seen, is_streaming, sent, typesetter) = Default::default();
         Subscription {
             host: self.clone(),
-            focus,
+            focus: at.focus,
+            first: at.first,
             lang,
             device,
-            cursor: cursor.parse().ok(),
-            revisions,
+            cursor: at.cursor.parse().ok(),
+            seen,
+            is_streaming,
             sent,
             typesetter,
             not_before: Instant::now(),
@@ -70,25 +84,32 @@ impl Host {
 
 impl Subscription {
     /// Returns when there may be something new. Safe to cancel.
-    pub async fn changed(&mut self) {
-        sleep_until(self.not_before).await;
-        if self.revisions.changed().await.is_err() {
-            std::future::pending::<()>().await;
+    pub async fn changed(&self) -> Reply<()> {
+        let (Some(seen), engine) = (self.seen, &self.host.engine) else { return Ok(()) };
+        let next_frame = async {
+            sleep_until(self.not_before).await;
+            engine.wait_for(|pulse| pulse.views != seen.views || self.is_streaming && pulse.any != seen.any).await
+        };
+        tokio::select! {
+            changed = next_frame => changed,
+            asked = engine.wait_for(|pulse| pulse.ask != seen.ask) => asked,
         }
     }
 
     /// `None` when nothing that this client shows has changed. Fails once its device is revoked.
     pub async fn poll(&mut self) -> Reply<Option<Update>> {
-        let (focus, cursor, device, lang) = (self.focus.clone(), self.cursor.clone(), self.device.clone(), self.lang);
-        let first = self.sent.host.is_none();
+        let (mut focus, first, cursor) = (self.focus.clone(), self.first.clone(), self.cursor.clone());
+        let (device, lang) = (self.device.clone(), self.lang);
+        let all_views = self.seen.replace(self.host.engine.pulse()).is_none();
         let look = self.host.engine.run(move |core| {
             if let Some(device) = device {
                 core.store().devices()?.iter().find(|known| known.id == device).ok_or(Refusal::NoDevice)?;
             }
-            core.update(&focus, cursor.as_ref(), first, lang)
+            core.pin(&mut focus, first.as_ref())?;
+            Ok((core.update(&focus, cursor.as_ref(), all_views, lang)?, focus))
         });
-        let (cursor, mut update, changes) = look.await?;
-        self.cursor = Some(cursor);
+        let ((cursor, mut update, changes), focus) = look.await?;
+        (self.cursor, self.focus, self.is_streaming) = (Some(cursor), focus, changes.live.is_some());
 
         only_if_changed(&mut update.host, &mut self.sent.host);
         only_if_changed(&mut update.bots, &mut self.sent.bots);
@@ -98,13 +119,14 @@ impl Subscription {
         only_if_changed(&mut update.conversation, &mut self.sent.conversation);
 
         let has_earlier = changes.has_earlier;
-        if changes.live.is_some() && !changes.items.is_empty() {
-            self.not_before = Instant::now() + FRAME;
-        }
         if has_earlier.is_some() || !changes.items.is_empty() {
             let (mut typesetter, library) = (std::mem::take(&mut self.typesetter), self.host.library().ok());
+            let began = Instant::now();
             (update.items, self.typesetter) =
                 blocking(move || Ok((typesetter.set(changes, library.as_deref(), lang), typesetter))).await?;
+            if self.is_streaming {
+                self.not_before = began + (REST * began.elapsed()).clamp(FRAME, LONGEST_FRAME);
+            }
         }
         update.page = has_earlier.map(|has_earlier| Page { items: std::mem::take(&mut update.items), has_earlier });
         let nothing = Update { cursor: update.cursor.clone(), ..Update::default() };

@@ -33,7 +33,7 @@ pub use agents::{MARK_VARIABLE as WORKER_VARIABLE, TOOL_SERVER};
 pub use data_dir::{Beacon, DataDir, Hold, Ticket};
 pub use doctor::examine_without_host;
 pub use engine::ToolUser;
-pub use feed::Subscription;
+pub use feed::{Position, Subscription};
 pub use formats::config::Config;
 pub use hooks::{Hooked, install_hooks, install_spring_hooks};
 pub use library::install_rules;

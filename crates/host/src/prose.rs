@@ -1,7 +1,7 @@
 //! Rendering a conversation's markdown for one viewer, off the engine's thread.
 
 use crate::{engine::Changes, library::Library};
-use protocol::{Body, Item, Prose};
+use protocol::{Body, Item};
 use render::{Context, Stream};
 use text::Lang;
 
@@ -22,11 +22,11 @@ impl Typesetter {
             let body: Body = body.map_prose(|text| {
                 let mut stream = self.streaming.take_if(|(streaming, _)| *streaming == n).unwrap_or_default().1;
                 let live = changes.live == Some(n);
-                let (keep, blocks) = stream.update(&text, !live, &context);
+                let prose = stream.update(text, !live, &context);
                 if live {
                     self.streaming = Some((n, stream));
                 }
-                Prose { keep, blocks, source: (!live).then_some(text) }
+                prose
             });
             Item { n, at, body }
         };

@@ -135,11 +135,10 @@ impl Searcher {
     }
 
     pub async fn follow(self: Arc<Self>, mut changes: watch::Receiver<bool>) {
-        let mut revisions = self.engine.revisions();
         _ = changes.wait_for(|is_scanned| *is_scanned).await;
         sleep(START_DELAY).await;
         loop {
-            let mut slices = 0;
+            let (mut slices, seen) = (0, self.engine.pulse().views);
             // A search says what is wrong, and the next change tries again.
             while let Ok(Some(_)) = self.advance(SLICE).await {
                 slices += 1;
@@ -149,7 +148,7 @@ impl Searcher {
             }
             self.is_built.store(true, Ordering::Relaxed);
             // Every change to the vault is also one to what clients show.
-            if revisions.changed().await.is_err() {
+            if self.engine.wait_for(|pulse| pulse.views != seen).await.is_err() {
                 return;
             }
             sleep(PAUSE).await;

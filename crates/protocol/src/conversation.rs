@@ -72,9 +72,23 @@ pub struct Ran {
 pub struct Prose {
     /// How many of the blocks that the client already has stay; `blocks` replaces the rest.
     pub keep: usize,
+    /// How many bytes of the next block stay too. The first of `blocks` goes on from there.
+    pub keep_bytes: usize,
     pub blocks: Vec<String>,
     /// The markdown, once it has stopped streaming.
     pub source: Option<String>,
+}
+
+impl Prose {
+    /// Brings all of the blocks up to date with a later frame.
+    pub fn patch(&mut self, Self { keep, keep_bytes, mut blocks, source }: Self) {
+        if let Some((rest, start)) = blocks.first_mut().zip(self.blocks.get(keep)) {
+            rest.insert_str(0, start.get(..keep_bytes).unwrap_or_default());
+        }
+        self.blocks.truncate(keep);
+        self.blocks.extend(blocks);
+        (self.keep, self.source) = (self.keep.min(keep), source);
+    }
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]

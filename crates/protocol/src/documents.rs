@@ -113,5 +113,14 @@ pub struct Backlink {
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Table {
     pub html: String,
-    pub omitted: usize,
+    pub rest: TableRest,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+pub enum TableRest {
+    Rows(usize),
+    /// The file was not read to its end.
+    Uncounted,
+    /// No more of it can be shown.
+    PastLimit,
 }

@@ -10,6 +10,7 @@ use comrak::{
 };
 use html_escape::{encode_double_quoted_attribute, encode_text};
 use percent_encoding::percent_decode_str;
+use protocol::Prose;
 
 /// Deeper nesting is shown as the text it was typed as; no person writes it, and it is slow to lay out.
 const DEPTH_LIMIT: usize = 64;
@@ -135,6 +136,10 @@ pub fn plain_text(text: &str) -> String {
     root.children().map(text_of).collect::<Vec<_>>().join(" ")
 }
 
+fn shared_bytes(old: &str, new: &str) -> usize {
+    new.floor_char_boundary(old.bytes().zip(new.bytes()).take_while(|(old, new)| old == new).count())
+}
+
 /// Renders growing text, at a cost that follows its last blocks and not its length.
 #[derive(Default)]
 pub struct Stream {
@@ -145,8 +150,8 @@ pub struct Stream {
 }
 
 impl Stream {
-    /// How many of the blocks given so far stay, and the blocks that follow them.
-    pub fn update(&mut self, text: &str, finished: bool, context: &Context) -> (usize, Vec<String>) {
+    /// What has changed since the last frame.
+    pub fn update(&mut self, text: String, finished: bool, context: &Context) -> Prose {
         // Link definitions reach backwards, so the finished text is rendered whole.
         if finished || !text.starts_with(&self.settled) {
             (self.settled, self.settled_blocks) = (String::new(), 0);
@@ -155,6 +160,7 @@ impl Stream {
         let (lines, fresh): (Vec<usize>, Vec<String>) = blocks(tail, context, !finished).into_iter().unzip();
         let same = fresh.iter().zip(&self.sent[self.settled_blocks..]).take_while(|(new, old)| new == old).count();
         let keep = self.settled_blocks + same;
+        let keep_bytes = self.sent.get(keep).zip(fresh.get(same)).map_or(0, |(old, new)| shared_bytes(old, new));
         self.sent.truncate(keep);
         self.sent.extend(fresh.into_iter().skip(same));
 
@@ -168,6 +174,8 @@ impl Stream {
             self.settled.extend(tail.split_inclusive('\n').take(lines[open] - 1));
             self.settled_blocks += open;
         }
-        (keep, self.sent[keep..].to_vec())
+        let mut blocks = self.sent[keep..].to_vec();
+        blocks.iter_mut().take(1).for_each(|first| _ = first.drain(..keep_bytes));
+        Prose { keep, keep_bytes, blocks, source: finished.then_some(text) }
     }
 }

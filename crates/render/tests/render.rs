@@ -1,3 +1,4 @@
+use protocol::Prose;
 use render::{Context, Stream, diff, mark_invisible, markdown, plain_text, verbatim};
 
 fn resolve(mention: &str) -> Option<String> {
@@ -64,16 +65,28 @@ fn streaming_sends_only_changed_blocks_and_ends_like_a_whole_render() {
     let part =
         "## 절\n\n문단 **굵게**\n\n1. a\n\n2. b\n\n| a | b |\n|---|--:|\n| 1 | 2 |\n\n```js\nlet a;\n\nlet b;\n```\n\n";
     let text = part.repeat(10) + "end";
-    let (mut stream, mut shown) = (Stream::default(), Vec::new());
+    let (mut stream, mut shown) = (Stream::default(), Prose::default());
     for (end, _) in text.char_indices().step_by(3).chain([(text.len(), ' ')]) {
-        let (keep, blocks) = stream.update(&text[..end], false, &CONTEXT);
-        assert!(blocks.len() <= 3, "{} blocks resent", blocks.len());
-        shown.truncate(keep);
-        shown.extend(blocks);
+        let frame = stream.update(text[..end].into(), false, &CONTEXT);
+        assert!(frame.blocks.len() <= 3, "{} blocks resent", frame.blocks.len());
+        shown.patch(frame);
     }
-    assert_eq!(shown, markdown(&text, &CONTEXT));
-    assert_eq!(stream.update(&text, true, &CONTEXT), (shown.len(), vec![]));
-    assert_eq!(stream.update("taken back", false, &CONTEXT), (0, vec!["<p>taken back</p>".into()]));
+    assert_eq!(shown.blocks, markdown(&text, &CONTEXT));
+    assert_eq!(stream.update(text, true, &CONTEXT).blocks, [""; 0]);
+    shown.patch(stream.update("taken back".into(), false, &CONTEXT));
+    assert_eq!(shown.blocks, ["<p>taken back</p>"]);
+}
+
+#[test]
+fn of_one_long_block_only_the_end_is_sent_again() {
+    let (mut stream, mut shown, mut text) = (Stream::default(), Prose::default(), String::new());
+    for piece in ["- **가**", "각\n"].into_iter().cycle().take(200) {
+        text += piece;
+        let frame = stream.update(text.clone(), false, &CONTEXT);
+        assert!(frame.blocks.concat().len() < 60, "{frame:?}");
+        shown.patch(frame);
+    }
+    assert_eq!(shown.blocks, markdown(&text, &CONTEXT));
 }
 
 #[test]

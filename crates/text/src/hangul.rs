@@ -33,6 +33,11 @@ pub fn is_hangul(letter: char) -> bool {
     matches!(letter, '가'..='힣' | 'ㄱ'..='ㅣ' | '\u{1100}'..='\u{11FF}')
 }
 
+/// The consonant that a composed syllable opens with.
+pub fn initial(letter: char) -> Option<char> {
+    INITIALS.get((letter as usize).checked_sub('가' as usize)? / (21 * 28))?.chars().next()
+}
+
 /// Calls `emit` for each key of `letter`. Other scripts come out in lower case.
 pub fn spell(letter: char, mut emit: impl FnMut(char, Place)) {
     let offset = |first: char| letter as usize - first as usize;

@@ -1,6 +1,6 @@
 //! Finds a typed query in a name: mid-word, in NFD, by initial consonants, or half-way through a syllable.
 
-use crate::hangul::{Place, spell};
+use crate::hangul::{Place, initial, spell};
 
 #[derive(Clone, Copy)]
 struct Key {
@@ -37,21 +37,30 @@ pub struct Matcher {
     words: Vec<Vec<Key>>,
     name: Vec<Key>,
     /// The [`sketch`] of what was typed.
-    needs: u64,
+    needs: u128,
 }
 
-const HANGUL: u64 = 1 << 63;
-
-/// A bit for each ASCII letter and digit in `text`, and one for Hangul. Any other letter may stand for anything.
-fn sketch(text: &str) -> u64 {
-    let bit = |byte: u8| match byte {
-        b'a'..=b'z' | b'A'..=b'Z' => 1 << (byte & 31),
-        b'0'..=b'9' => 1 << (byte - 16),
-        0xEA..=0xED => HANGUL,
-        0xC0.. => u64::MAX,
+/// Vowels and final consonants have none, since a half-typed syllable may lend its last key to the next.
+fn bit(key: char, place: Place) -> u128 {
+    match key {
+        _ if place == Place::Inside => 0,
+        '0'..='z' => 1 << (key as u32 - '0' as u32),
+        'ㄱ'..='ㅎ' => 1 << (key as u32 - 'ㄱ' as u32 + 96),
         _ => 0,
-    };
-    text.bytes().fold(0, |all, byte| all | bit(byte))
+    }
+}
+
+/// A bit for each letter, digit and initial consonant in `text`, which rules most names out before they are spelled.
+fn sketch(text: &str) -> u128 {
+    let mut all = 0;
+    for letter in text.chars() {
+        match initial(letter) {
+            _ if letter.is_ascii() => all |= bit(letter.to_ascii_lowercase(), Place::Start),
+            Some(key) => all |= bit(key, Place::Start),
+            None => spell(letter, |key, place| all |= bit(key, place)),
+        }
+    }
+    all
 }
 
 impl Matcher {
@@ -62,8 +71,8 @@ impl Matcher {
             keys_into(word, &mut keys);
             words.extend((!keys.is_empty()).then_some(keys));
         }
-        let need = |key: &Key| if key.key.is_ascii() { sketch(key.key.encode_utf8(&mut [0; 4])) } else { HANGUL };
-        Self { needs: words.iter().flatten().map(need).fold(0, |all, bit| all | bit), words, name: Vec::new() }
+        let needs = words.iter().flatten().fold(0, |all, key| all | bit(key.key, key.place));
+        Self { needs, words, name: Vec::new() }
     }
 
     /// `None` unless every word of the query is in `name`. Lower is better: its start, a word's start, mid-word.

@@ -11,19 +11,20 @@ use axum::{
     },
 };
 use futures::{StreamExt, stream};
-use host::Subscription;
-use protocol::HEARTBEAT_SECONDS;
+use host::{Position, Subscription};
+use protocol::{CommandId, HEARTBEAT_SECONDS};
 use serde::Deserialize;
 use std::time::Duration;
 use tokio::time::{Instant, Interval, MissedTickBehavior, interval_at};
 
 #[derive(Deserialize)]
-pub struct Position {
+pub struct Asked {
     /// The page's address.
     #[serde(default)]
     at: String,
     #[serde(default)]
     cursor: String,
+    first: Option<CommandId>,
 }
 
 /// A named event, since a page cannot see comments. It tells the page our build.
@@ -37,7 +38,7 @@ async fn next(subscription: &mut Subscription, heartbeat: &mut Interval) -> Opti
         tokio::select! {
             biased;
             _ = heartbeat.tick() => return Some(Ok(beat())),
-            () = subscription.changed() => {}
+            changed = subscription.changed() => changed.ok()?,
         }
         if let Some(update) = subscription.poll().await.ok()? {
             return Some(Event::default().event("update").json_data(update));
@@ -48,10 +49,10 @@ async fn next(subscription: &mut Subscription, heartbeat: &mut Interval) -> Opti
 pub async fn events(
     State(server): State<Server>,
     Extension(visitor): Extension<Visitor>,
-    Query(position): Query<Position>,
+    Query(Asked { at, cursor, first }): Query<Asked>,
 ) -> impl IntoResponse {
-    let focus = Route::parse(&position.at).unwrap_or(Route::Home).focus();
-    let subscription = server.host.subscribe(focus, &position.cursor, visitor.device(), visitor.lang);
+    let focus = Route::parse(&at).unwrap_or(Route::Home).focus();
+    let subscription = server.host.subscribe(Position { focus, cursor, first }, visitor.device(), visitor.lang);
     let period = Duration::from_secs(HEARTBEAT_SECONDS);
     let mut heartbeat = interval_at(Instant::now() + period, period);
     heartbeat.set_missed_tick_behavior(MissedTickBehavior::Delay);

@@ -47,7 +47,7 @@ pub async fn render(server: Server, visitor: Visitor, route: Route, saved_at: Op
     let mut boot =
         Boot { nonce, lang: visitor.lang, build: BUILD.into(), path: route.path(), snapshot: None, saved_at };
     if visitor.caller.is_some() {
-        match server.host.subscribe(route.focus(), "", None, visitor.lang).poll().await {
+        match server.host.subscribe(route.focus().into(), None, visitor.lang).poll().await {
             Ok(snapshot) => boot.snapshot = snapshot,
             Err(refusal) => return refused(&refusal, visitor.lang),
         }

@@ -31,7 +31,7 @@ pub async fn conversation(
     Query(which): Query<Which>,
 ) -> Response {
     let focus = Route::to(&bot, which.session.as_ref()).focus();
-    as_json(server.host.subscribe(focus, "", None, visitor.lang).poll().await, visitor.lang)
+    as_json(server.host.subscribe(focus.into(), None, visitor.lang).poll().await, visitor.lang)
 }
 
 pub async fn todos(

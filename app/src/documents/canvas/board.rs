@@ -4,7 +4,11 @@ use super::geometry::{Drag, Point, View, around, bounds, centre, grown};
 use crate::{api, browser::new_command_id, documents::sheet::Pane, state::until_answered};
 use leptos::{html, prelude::*, task::spawn_local};
 use protocol::{Canvas, CanvasEdit, CanvasList, CanvasNode, Rect, Side};
-use std::{cell::RefCell, collections::VecDeque, rc::Rc};
+use std::{
+    cell::RefCell,
+    collections::{HashSet, VecDeque},
+    rc::Rc,
+};
 
 const HISTORY: usize = 200;
 
@@ -99,9 +103,9 @@ impl Board {
         Some(self.canvas.read().nodes.iter().find(|node| node.id == id)?.rect)
     }
 
-    /// With the drag that is under way.
-    pub fn dragged(self, id: &str, rect: Rect) -> Rect {
-        self.drag.read().as_ref().map_or(rect, |drag| drag.apply(id, rect))
+    pub fn selected_nodes(self) -> Vec<CanvasNode> {
+        let ids = HashSet::<String>::from_iter(self.selected.get_untracked());
+        self.canvas.read_untracked().nodes.iter().filter(|node| ids.contains(&node.id)).cloned().collect()
     }
 
     pub fn is_selected(self, id: &str) -> bool {
@@ -214,7 +218,7 @@ impl Board {
 
     /// Around the selection, if there is one.
     pub fn add_group(self) {
-        let chosen = untrack(|| bounds(self.selected.read().iter().filter_map(|id| self.rect(id))));
+        let chosen = bounds(self.selected_nodes().iter().map(|node| node.rect));
         let rect = chosen.map_or_else(|| self.free_place(400, 300), |chosen| grown(chosen, 24));
         self.editing.set(Some(self.add_node(&[("type", "group")], rect)));
     }
@@ -222,8 +226,8 @@ impl Board {
     /// Shows a finished drag at once, and saves the numbers that it changed.
     pub fn commit(self, drag: &Drag) {
         let mut edits = Vec::new();
-        for node in &mut self.canvas.write().nodes {
-            let (old, new) = (node.rect, drag.apply(&node.id, node.rect));
+        for node in self.canvas.write().nodes.iter_mut().filter(|node| drag.ids.contains(&node.id)) {
+            let (old, new) = (node.rect, drag.shift.apply(node.rect));
             let numbers = [
                 ("x", old.x, new.x),
                 ("y", old.y, new.y),

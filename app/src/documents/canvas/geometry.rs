@@ -1,6 +1,7 @@
 //! Where things are on a canvas. Nothing here knows of the page.
 
 use protocol::{Rect, Side};
+use std::collections::HashSet;
 
 pub const SIDES: [(Side, &str); 4] =
     [(Side::Top, "top"), (Side::Right, "right"), (Side::Bottom, "bottom"), (Side::Left, "left")];
@@ -41,23 +42,27 @@ impl View {
 }
 
 /// A move, or a resize by the bottom right corner.
-#[derive(Clone, Debug, PartialEq)]
-pub struct Drag {
-    pub ids: Vec<String>,
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Shift {
     pub by: (i32, i32),
     pub resizes: bool,
 }
 
-impl Drag {
-    pub fn apply(&self, id: &str, rect: Rect) -> Rect {
-        match (self.ids.iter().any(|own| own == id), self.resizes, self.by) {
-            (false, ..) => rect,
-            (true, false, (x, y)) => Rect { x: rect.x + x, y: rect.y + y, ..rect },
-            (true, true, (x, y)) => {
+impl Shift {
+    pub fn apply(self, rect: Rect) -> Rect {
+        match (self.resizes, self.by) {
+            (false, (x, y)) => Rect { x: rect.x + x, y: rect.y + y, ..rect },
+            (true, (x, y)) => {
                 Rect { width: (rect.width + x).max(SMALLEST), height: (rect.height + y).max(SMALLEST), ..rect }
             }
         }
     }
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct Drag {
+    pub ids: HashSet<String>,
+    pub shift: Shift,
 }
 
 pub fn centre(rect: Rect) -> Point {

@@ -2,11 +2,12 @@
 
 use super::{
     board::{Board, addition},
-    geometry::{Drag, Point, SIDES, around, bounds, holds, side_facing},
+    geometry::{Drag, Point, SIDES, Shift, around, bounds, holds, side_facing},
 };
 use crate::browser::closest;
 use leptos::{ev, prelude::*};
 use protocol::{CanvasList, NodeKind, Side};
+use std::collections::HashSet;
 
 /// Less movement than this is a click.
 const SLACK: f64 = 4.0;
@@ -46,14 +47,11 @@ fn side_name(side: Side) -> &'static str {
 }
 
 /// The selection, and whatever lies wholly inside a selected group.
-fn carried(board: Board) -> Vec<String> {
-    let nodes = &board.canvas.read().nodes;
-    let groups =
-        Vec::from_iter(nodes.iter().filter(|node| node.kind == NodeKind::Group && board.is_selected(&node.id)));
-    let goes = nodes
-        .iter()
-        .filter(|node| board.is_selected(&node.id) || groups.iter().any(|group| holds(group.rect, node.rect)));
-    goes.map(|node| node.id.clone()).collect()
+fn carried(board: Board) -> HashSet<String> {
+    let (selected, canvas) = (board.selected_nodes(), board.canvas.read());
+    let groups = Vec::from_iter(selected.iter().filter(|node| node.kind == NodeKind::Group));
+    let inside = canvas.nodes.iter().filter(|node| groups.iter().any(|group| holds(group.rect, node.rect)));
+    inside.chain(&selected).map(|node| node.id.clone()).collect()
 }
 
 fn connect(board: Board, from: &str, side: Side, end: Point) {
@@ -126,9 +124,11 @@ impl Gesture {
             (Intent::Lasso, _) => board.lasso.set(bounds([from, to].into_iter().map(|corner| around(corner, 0, 0)))),
             (Intent::Move, _) => {
                 let ids = board.drag.get_untracked().map_or_else(|| carried(board), |drag| drag.ids);
-                board.drag.set(Some(Drag { ids, by, resizes: false }));
+                board.drag.set(Some(Drag { ids, shift: Shift { by, resizes: false } }));
             }
-            (Intent::Resize(id), _) => board.drag.set(Some(Drag { ids: vec![id.clone()], by, resizes: true })),
+            (Intent::Resize(id), _) => {
+                board.drag.set(Some(Drag { ids: [id.clone()].into(), shift: Shift { by, resizes: true } }))
+            }
             (Intent::Connect(id, side), _) => board.loose_edge.set(Some((id.clone(), *side, to))),
         }
     }
@@ -192,7 +192,8 @@ pub fn wheel(board: Board, event: &ev::WheelEvent) {
 
 pub fn key(board: Board, event: &ev::KeyboardEvent) {
     let (command, first) = (event.ctrl_key() || event.meta_key(), board.selected.read_untracked().first().cloned());
-    let nudge = |x, y| board.commit(&Drag { ids: carried(board), by: (x, y), resizes: event.shift_key() });
+    let nudge =
+        |x, y| board.commit(&Drag { ids: carried(board), shift: Shift { by: (x, y), resizes: event.shift_key() } });
     // By the key's place, since a Korean layout gives other letters.
     match (event.code().as_str(), first) {
         _ if closest(event, "textarea, input").is_some() => return,

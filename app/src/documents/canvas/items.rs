@@ -2,7 +2,8 @@
 
 use super::{
     board::{Board, addition},
-    geometry::{Curve, SIDES, around, curve},
+    geometry::{Curve, Drag, SIDES, Shift, around, curve},
+    watched::Watched,
 };
 use crate::{
     browser::{effect, file_address, now, sleep},
@@ -10,7 +11,7 @@ use crate::{
     widgets::{all, block, live, nothing, text, trusted_html, when},
 };
 use leptos::{ev, html, prelude::*, task::spawn_local};
-use protocol::{CanvasEdit, CanvasList, FileKind, NodeKind, Rect, file_name};
+use protocol::{CanvasEdge, CanvasEdit, CanvasList, CanvasNode, EdgeEnd, FileKind, NodeKind, Rect, file_name};
 
 const PAUSE_MILLIS: u32 = 800;
 
@@ -102,15 +103,65 @@ fn content(kind: NodeKind, words: String, html: String) -> AnyView {
     }
 }
 
-pub fn node(board: Board, id: String) -> AnyView {
-    let (element, id) = (NodeRef::new(), StoredValue::new(id));
-    let node = Memo::new(move |_| board.node(&id.read_value()));
-    let rect = Memo::new(move |_| {
-        board.dragged(&id.read_value(), node.read().as_ref().map(|node| node.rect).unwrap_or_default())
-    });
+/// What is being done to an item.
+#[derive(Clone, Copy, Default, PartialEq)]
+struct Handling {
+    selected: bool,
+    editing: bool,
+}
+
+/// The board, item by item.
+#[derive(Clone, Copy)]
+pub struct Items {
+    board: Board,
+    nodes: Watched<CanvasNode>,
+    edges: Watched<CanvasEdge>,
+    shifts: Watched<Shift>,
+    handling: Watched<Handling>,
+}
+
+impl Items {
+    pub fn of(board: Board) -> Self {
+        let Board { canvas, drag, selected, editing, .. } = board;
+        let handling = move || {
+            let typed_in =
+                editing.get().map(|id| (id.clone(), Handling { selected: board.is_selected(&id), editing: true }));
+            let chosen = selected.get().into_iter().map(|id| (id, Handling { selected: true, editing: false }));
+            typed_in.into_iter().chain(chosen).collect()
+        };
+        let shifts = move || {
+            drag.get().into_iter().flat_map(|Drag { ids, shift }| ids.into_iter().map(move |id| (id, shift))).collect()
+        };
+        Self {
+            board,
+            nodes: Watched::new(move || {
+                canvas.read().nodes.iter().map(|node| (node.id.clone(), node.clone())).collect()
+            }),
+            edges: Watched::new(move || {
+                canvas.read().edges.iter().map(|edge| (edge.id.clone(), edge.clone())).collect()
+            }),
+            shifts: Watched::new(shifts),
+            handling: Watched::new(handling),
+        }
+    }
+
+    /// With the drag that is under way.
+    fn rect(self, id: &str) -> Option<Rect> {
+        let rect = self.nodes.signal(id).read().as_ref()?.rect;
+        Some(self.shifts.signal(id).get().map_or(rect, |shift| shift.apply(rect)))
+    }
+
+    fn handling(self, id: &str) -> Signal<Handling> {
+        let own = self.handling.signal(id);
+        Signal::derive(move || own.get().unwrap_or_default())
+    }
+}
+
+pub fn node(items: Items, id: String) -> AnyView {
+    let (board, element, handling) = (items.board, NodeRef::new(), items.handling(&id));
+    let (node, id) = (RwSignal::from(items.nodes.signal(&id)), StoredValue::new(id));
     let inside = Memo::new(move |_| node.get().map(|node| (node.kind, node.text, node.html)));
-    let selected = Memo::new(move |_| board.is_selected(&id.read_value()));
-    placed(element, move || rect.get());
+    placed(element, move || items.rect(&id.read_value()).unwrap_or_default());
     let field = move || {
         let Some(node) = node.get() else { return nothing() };
         let key = match node.kind {
@@ -130,12 +181,12 @@ pub fn node(board: Board, id: String) -> AnyView {
             class="node"
             class:group=move || node.read().as_ref().is_some_and(|node| node.kind == NodeKind::Group)
             data-item=id.get_value()
-            aria-selected=move || selected.get().to_string()
+            aria-selected=move || handling.get().selected.to_string()
             style=("--tone", move || node.read().as_ref().map(|node| tone(&node.colour)))
         >
             {live(move || inside.get().map_or_else(nothing, |(kind, words, html)| content(kind, words, html)))}
-            {when(move || board.editing.read().as_ref() == Some(&id.read_value()), field)}
-            {when(move || selected.get(), handles)}
+            {when(move || handling.get().editing, field)}
+            {when(move || handling.get().selected, handles)}
         </div>
     }
     .into_any()
@@ -153,39 +204,38 @@ pub fn line(curve: Memo<Curve>) -> AnyView {
     .into_any()
 }
 
-pub fn edge(board: Board, id: String) -> AnyView {
-    let (label, id) = (NodeRef::new(), StoredValue::new(id));
-    let edge = Memo::new(move |_| {
-        let edge = board.canvas.read().edges.iter().find(|edge| id.read_value() == edge.id)?.clone();
-        Some(([board.rect(&edge.ends[0].node)?, board.rect(&edge.ends[1].node)?], edge))
+pub fn edge(items: Items, id: String) -> AnyView {
+    let handling = items.handling(&id);
+    let (edge, id) = (RwSignal::from(items.edges.signal(&id)), StoredValue::new(id));
+    let drawn = Memo::new(move |_| {
+        let end = |end: &EdgeEnd| Some((items.rect(&end.node)?, end.side, end.arrow));
+        let ends = edge.read().as_ref().and_then(|edge| Some([end(&edge.ends[0])?, end(&edge.ends[1])?]));
+        ends.map(curve).unwrap_or_default()
     });
-    let ends = Memo::new(move |_| {
-        let end = |rects: &[Rect; 2], edge: &protocol::CanvasEdge, n: usize| {
-            (board.dragged(&edge.ends[n].node, rects[n]), edge.ends[n].side, edge.ends[n].arrow)
-        };
-        edge.read().as_ref().map(|(rects, edge)| [0, 1].map(|n| end(rects, edge, n)))
-    });
-    let drawn = Memo::new(move |_| ends.get().map(curve).unwrap_or_default());
-    let (words, place) = (
-        move || edge.read().as_ref().map(|(_, edge)| edge.label.clone()).unwrap_or_default(),
-        move || {
+    let words = move || edge.read().as_ref().map(|edge| edge.label.clone()).unwrap_or_default();
+    let label = move || {
+        let (element, place) = (NodeRef::new(), move || {
             let (x, y) = drawn.read().middle;
             around((x.into(), y.into()), 200, 32)
-        },
-    );
-    placed(label, place);
+        });
+        placed(element, place);
+        view! {
+            <div class="edge-label" node_ref=element>
+                {live(move || text("", words()))}
+                {when(move || handling.get().editing, move || typing(items.board, id.get_value(), "label", words(), place()))}
+            </div>
+        }
+        .into_any()
+    };
     view! {
         <div
             class="edge"
             data-item=id.get_value()
-            aria-selected=move || board.is_selected(&id.read_value()).to_string()
-            style=("--tone", move || edge.read().as_ref().map(|(_, edge)| tone(&edge.colour)))
+            aria-selected=move || handling.get().selected.to_string()
+            style=("--tone", move || edge.read().as_ref().map(|edge| tone(&edge.colour)))
         >
             {line(drawn)}
-            <div class="edge-label" node_ref=label>
-                {live(move || text("", words()))}
-                {when(move || board.editing.read().as_ref() == Some(&id.read_value()), move || typing(board, id.get_value(), "label", words(), place()))}
-            </div>
+            {when(move || handling.get().editing || !words().is_empty() && !drawn.read().line.is_empty(), label)}
         </div>
     }
     .into_any()

@@ -5,6 +5,7 @@ mod geometry;
 mod gestures;
 mod items;
 mod tools;
+mod watched;
 
 use super::sheet::Pane;
 use crate::{
@@ -14,6 +15,7 @@ use crate::{
 use board::Board;
 use geometry::{around, curve};
 use gestures::Gesture;
+use items::Items;
 use leptos::{ev, prelude::*};
 
 /// An answer from before the latest edit would take that edit off the page.
@@ -64,7 +66,7 @@ fn distinct<'a>(ids: impl Iterator<Item = &'a String>) -> Vec<String> {
 
 pub fn canvas(pane: Pane) -> AnyView {
     let (lang, board, gesture) = (pane.ui.lang, Board::new(pane), StoredValue::new(Gesture::default()));
-    let state = follow_file(board);
+    let (state, items) = (follow_file(board), Items::of(board));
     let leaving = window_event_listener(ev::beforeunload, move |event| {
         _ = (!untrack(|| board.is_saved())).then(|| event.prevent_default())
     });
@@ -103,8 +105,8 @@ pub fn canvas(pane: Pane) -> AnyView {
             on:keydown=move |event| gestures::key(board, &event)
         >
             <div class="plane" style:transform=transform style=("--zoom", move || ((board.view.read().zoom * 100.0) as i32).to_string())>
-                <For each=move || distinct(board.canvas.read().edges.iter().map(|edge| &edge.id)) key=String::clone children=move |id| items::edge(board, id) />
-                <For each=move || distinct(board.canvas.read().nodes.iter().map(|node| &node.id)) key=String::clone children=move |id| items::node(board, id) />
+                <For each=move || distinct(board.canvas.read().edges.iter().map(|edge| &edge.id)) key=String::clone children=move |id| items::edge(items, id) />
+                <For each=move || distinct(board.canvas.read().nodes.iter().map(|node| &node.id)) key=String::clone children=move |id| items::node(items, id) />
                 {loose_edge(board)}
                 {lasso(board)}
             </div>

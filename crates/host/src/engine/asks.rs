@@ -108,6 +108,7 @@ impl Desk<'_> {
         self.shared.store.add_ask(&open.ask)?;
         self.announce(News::Ask(open.ask.id.clone(), open.ask.kind, first_line(&open.ask.summary, 300)))?;
         self.shared.asks.push(open);
+        self.shared.ask_revision = self.shared.tick();
         Ok(())
     }
 

@@ -34,6 +34,7 @@ impl Core {
             now: now(),
             epoch: 0,
             views_revision: 0,
+            ask_revision: 0,
             closing: false,
             storage_failure: None,
         };

@@ -45,10 +45,19 @@ type Acknowledge = Box<dyn FnOnce(Reply<()>) + Send>;
 /// Fails only when the database does.
 type Job = Box<dyn FnOnce(&mut Core) -> (Reply<()>, Acknowledge) + Send>;
 
+/// The revisions of the latest changes, by how soon they must be shown.
+#[derive(Clone, Copy, Default, PartialEq)]
+pub struct Pulse {
+    pub any: u64,
+    /// To anything but streaming text.
+    pub views: u64,
+    pub ask: u64,
+}
+
 #[derive(Clone)]
 pub struct Engine {
     jobs: mpsc::Sender<Job>,
-    revisions: watch::Receiver<u64>,
+    pulse: watch::Receiver<Pulse>,
     /// Rung when there may be something to push, or the time for it has changed.
     pub courier_bell: Arc<Notify>,
     /// Rung when a turn in a checkout begins, goes on, or ends a tool call.
@@ -60,11 +69,11 @@ pub struct Engine {
 impl Engine {
     pub async fn start(data: DataDir, config: Config, tools_url: String) -> Reply<Self> {
         let (jobs, inbox) = mpsc::channel(QUEUE);
-        let (publisher, revisions) = watch::channel(0);
+        let (publisher, pulse) = watch::channel(Pulse::default());
         let (engine, runtime) = (
             Self {
                 jobs,
-                revisions,
+                pulse,
                 courier_bell: Arc::default(),
                 keeper_bell: Arc::default(),
                 watchdog_bell: Arc::default(),
@@ -100,23 +109,25 @@ impl Engine {
         replied.await.map_err(|_| Refusal::ShuttingDown)?
     }
 
-    /// Changes whenever anything that a client shows does.
-    pub fn revisions(&self) -> watch::Receiver<u64> {
-        self.revisions.clone()
+    pub fn pulse(&self) -> Pulse {
+        *self.pulse.borrow()
     }
 
-    /// Runs `check` after every change until it gives something.
+    pub async fn wait_for(&self, wanted: impl Fn(&Pulse) -> bool) -> Reply<()> {
+        self.pulse.clone().wait_for(wanted).await.map(drop).map_err(|_| Refusal::ShuttingDown)
+    }
+
+    /// Runs `check` after every change, other than to streaming text, until it gives something.
     pub async fn until<T: Send + 'static>(
         &self,
         check: impl Fn(&mut Core) -> Reply<Option<T>> + Clone + Send + 'static,
     ) -> Reply<T> {
-        let mut revisions = self.revisions();
         loop {
-            revisions.mark_unchanged();
+            let seen = self.pulse().views;
             if let Some(found) = self.run(check.clone()).await? {
                 return Ok(found);
             }
-            revisions.changed().await.map_err(|_| Refusal::ShuttingDown)?;
+            self.wait_for(|pulse| pulse.views != seen).await?;
         }
     }
 }
@@ -124,7 +135,7 @@ impl Engine {
 fn work(
     mut core: Core,
     mut inbox: mpsc::Receiver<Job>,
-    publisher: &watch::Sender<u64>,
+    publisher: &watch::Sender<Pulse>,
     runtime: &Handle,
     timer: &Runtime,
 ) {
@@ -142,7 +153,7 @@ fn work(
         if let Err(failure) = &committed {
             core.start_over(failure.clone());
         }
-        publisher.send_if_modified(|published| std::mem::replace(published, core.revision()) != core.revision());
+        publisher.send_if_modified(|published| std::mem::replace(published, core.pulse()) != core.pulse());
         acknowledgements.into_iter().for_each(|acknowledge| acknowledge(committed.clone()));
 
         let sleep = core.next_deadline().saturating_sub(now()).clamp(0, LONGEST_SLEEP_MILLIS);

@@ -27,6 +27,16 @@ impl Core {
         }
     }
 
+    /// Names the session that `focus` stands for, once there is one. A new one is known by its `first` message.
+    pub fn pin(&self, focus: &mut Focus, first: Option<&CommandId>) -> Reply<()> {
+        let session = match (&focus.target, first) {
+            (Target::New, Some(first)) => self.shared.store.command(first)?,
+            _ => self.session_at(focus, None).map(|session| session.record.id.clone()),
+        };
+        session.into_iter().for_each(|session| focus.target = Target::Session(session));
+        Ok(())
+    }
+
     /// A new session uses its bot's `vendor`, or else the agent that it used last, if that is still installed.
     pub(super) fn new_settings(&self, bot: &BotId, agent: Option<Agent>) -> Settings {
         let installed = &self.shared.installed;

@@ -1,7 +1,7 @@
 //! What the engine holds, and how a batch of changes to it is settled and committed.
 
 use super::{
-    Engine,
+    Engine, Pulse,
     asks::OpenAsk,
     roster::Roster,
     session::{Desk, Session},
@@ -42,6 +42,8 @@ pub(super) struct Shared {
     pub revision: u64,
     /// The revision of the last change to anything but streaming text.
     pub views_revision: u64,
+    /// The revision at which the latest ask was raised.
+    pub ask_revision: u64,
     pub closing: bool,
     /// Why the last write failed, until one succeeds.
     pub storage_failure: Option<Refusal>,
@@ -75,8 +77,8 @@ impl Core {
         self.shared.views_changed();
     }
 
-    pub(super) fn revision(&self) -> u64 {
-        self.shared.revision
+    pub(super) fn pulse(&self) -> Pulse {
+        Pulse { any: self.shared.revision, views: self.shared.views_revision, ask: self.shared.ask_revision }
     }
 
     pub(super) fn next_deadline(&self) -> Millis {

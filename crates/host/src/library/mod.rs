@@ -17,6 +17,7 @@ mod plans;
 mod rules;
 mod settings;
 mod steps;
+mod table;
 mod todos;
 mod tree;
 

@@ -28,11 +28,7 @@ impl Documents for Host {
     }
 
     async fn table(&self, path: String, rows: usize) -> Reply<Table> {
-        self.in_library(move |library| {
-            let (rows, omitted) = formats::table::parse(&library.read_text(&path)?, rows);
-            Ok(Table { html: render::table(&rows), omitted })
-        })
-        .await
+        self.in_library(move |library| library.table(&path, rows)).await
     }
 
     async fn canvas(&self, path: String, lang: Lang) -> Reply<Canvas> {

@@ -29,6 +29,8 @@ catalogue! {
     sort_by_name => "Sort by name", "이름순";
     sort_by_newest => "Sort by newest", "최근 수정순";
     sort_by_kind => "Sort by kind", "종류순";
+    show_more_rows => "Show more", "더 보기";
+    table_limit(size) => "A table shows up to its first {size}. Download it for the rest.", "표는 앞부분 {size}까지만 보여요. 나머지는 내려받아 보세요.";
     show_more(count) => "Show more ({count})", "더 보기 ({count})";
     bot_wrote_this => "The bot just wrote here", "봇이 방금 썼어요";
     minutes_ago(minutes) => "{minutes}m", "{minutes}분";
