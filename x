@@ -14,7 +14,7 @@ usage() {
 ./x test           run every check
 ./x e2e [ARGS]     run the browser tests on a debug build (ARGS go to Playwright)
 ./x bench [ARGS]   measure the release build
-./x package        build target/release/folderbot
+./x package        build target/release/folderbot, and an archive in dist/
 ./x cargo ARGS     run cargo with the chosen toolchain
 USAGE
 }
@@ -91,12 +91,13 @@ need_browser() {
   fi
 }
 
-# For the proxy, WebKit and Checkstyle tests, which skip where these are missing.
+# For the proxy, WebKit, Checkstyle and clock tests, which skip where these are missing.
 want_programs() {
   grep -qs '^ID=debian' /etc/os-release || return 0
-  { has nginx || [ -x /usr/sbin/nginx ]; } && has WebKitWebDriver && has xvfb-run && has openssl && has checkstyle && return
-  apt_install --no-install-recommends nginx-light webkit2gtk-driver xvfb xauth openssl checkstyle ||
-    missing "nginx, WebKit's driver, Xvfb or Checkstyle is missing: install nginx-light, webkit2gtk-driver, xvfb, xauth and checkstyle"
+  { has nginx || [ -x /usr/sbin/nginx ]; } && has WebKitWebDriver && has xvfb-run && has openssl && has checkstyle &&
+    has faketime && has python3 && return
+  apt_install --no-install-recommends nginx-light webkit2gtk-driver xvfb xauth openssl checkstyle faketime python3 ||
+    missing "a program that the tests use is missing: install nginx-light, webkit2gtk-driver, xvfb, xauth, checkstyle, faketime and python3"
 }
 
 # Builds the binary in the given profile (debug or release) and names it for the scripts in end2end/.
@@ -143,7 +144,7 @@ case $task in
   test) test_all ;;
   e2e) need_node; need_browser; build debug; cd "$root/end2end"; exec playwright test "$@" ;;
   bench) need_node; need_browser; build release; cd "$root/end2end"; exec node --import tsx bench/main.ts "$@" ;;
-  package) build release ;;
+  package) build release; exec "$root/packaging/archive.sh" ;;
   cargo) need_rust; cd "$root"; exec cargo "$@" ;;
   "" | help | -h | --help) usage ;;
   *) usage >&2; exit 2 ;;

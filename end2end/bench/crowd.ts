@@ -17,6 +17,8 @@ const [SESSIONS, DEVICES, APPROVALS] = [12, 10, 300];
 const PIECES_PER_SECOND = 50;
 const IDLE_SECONDS = 60;
 const SOAK_MINUTES = 20;
+/** Older ones are deleted, so that whatever grows is a leak. */
+const SOAK_SESSIONS = 30;
 
 interface Update {
   asks: { id: string }[] | null;
@@ -126,6 +128,7 @@ export async function idle(bench: Bench): Promise<Row[]> {
 export async function soak(bench: Bench): Promise<Row[]> {
   const [{ host, model }, rows] = [bench, [] as Row[]];
   await open(bench, bench.botUrl);
+  const sessions: string[] = [];
   let round = 0;
   for (let minute = 5; minute <= SOAK_MINUTES; minute += 5) {
     for (const end = performance.now() + 300_000; performance.now() < end; round++) {
@@ -137,6 +140,8 @@ export async function soak(bench: Bench): Promise<Row[]> {
       await host.call('standing', { session, wait: true });
       await host.cli('search', 'budget');
       leave.abort();
+      if (sessions.push(session) > SOAK_SESSIONS)
+        await host.call('direct', { id: randomUUID(), session: sessions.shift(), command: 'Delete' });
       await sleep(1000);
     }
     await sleep(2000);

@@ -13,6 +13,7 @@ import {
   rmSync,
   writeFileSync,
 } from 'node:fs';
+import { userInfo } from 'node:os';
 import { dirname, join } from 'node:path';
 import { createInterface } from 'node:readline';
 import { fileURLToPath } from 'node:url';
@@ -36,9 +37,18 @@ export interface Outcome {
   stderr: string;
 }
 
+/**
+ * Not under the real home, whose agent configuration the CLIs would inherit; not /tmp, which Codex refuses as its home.
+ * Codex mounts what lies beside it, so tests that run at once keep apart.
+ */
+function scratchFolder(): string {
+  const parent = `/var/tmp/folderbot-${userInfo().uid}-${process.env.TEST_PARALLEL_INDEX ?? 'alone'}`;
+  mkdirSync(parent, { recursive: true, mode: 0o700 });
+  return realpathSync(mkdtempSync(`${parent}/`));
+}
+
 export class Host {
-  // Not under the real home, whose agent configuration the CLIs would inherit; not /tmp, which Codex refuses as its home.
-  readonly root = realpathSync(mkdtempSync('/var/tmp/folderbot-'));
+  readonly root = scratchFolder();
   readonly home = join(this.root, 'home');
   readonly vault = join(this.root, 'vault');
   readonly data = join(this.root, 'data');

@@ -1,4 +1,4 @@
-import { mkdirSync, writeFileSync } from 'node:fs';
+import { mkdirSync, rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { PHONE, ready } from '../support/browser.ts';
 import { BINARY } from '../support/host.ts';
@@ -34,6 +34,7 @@ onBothAgents(() => {
     await send(chat, model.on('go', move.run('rm note.md')));
     await button(card(chat), 'Deny with a reason').click();
     await card(chat).getByRole('textbox').fill('아직 필요해요');
+    await expect(card(chat).getByRole('button')).toHaveText(['Cancel', 'Deny']);
     await chat.keyboard.press('Enter');
     await expect(talk(chat)).toContainText('Denied: 아직 필요해요');
     await idle(chat);
@@ -50,7 +51,7 @@ onBothAgents(() => {
   }) => {
     const again = model.on('again', move.run('git init -q repo'));
     await send(chat, again);
-    await expect(card(chat)).toContainText(/Always, for this bot: .*git init/);
+    await expect(card(chat)).toContainText(/Always, for this bot: (.*git init|exactly this command)/);
     await button(card(chat), 'Always').click();
     await idle(chat);
     expect((await bot.say(again)).state).toBe('done');
@@ -140,11 +141,23 @@ onBothAgents(() => {
     expect(bot.read('reached')).toBe('');
   });
 
+  for (const mode of ['ask', 'plan'])
+    test(`the host's secrets are not read unasked in ${mode}`, async ({ host, bot, model, move }) => {
+      const [secret, passing] = [join(host.data, 'state/planted'), join(host.root, 'passing')];
+      for (const file of [secret, passing]) writeFileSync(file, 'PLANTED');
+      bot.write('own.md', 'OWN-TEXT');
+      await bot.say('hello', '--mode', mode);
+      rmSync(passing);
+      await bot.say(model.on('go', move.look('cat own.md'), move.look(`cat ${secret}`), { text: 'ok' }));
+      expect(model.requests.at(-1)).toContain('OWN-TEXT');
+      expect(model.requests.join()).not.toContain('PLANTED');
+    });
+
   test('an agent cannot use the command line unasked', async ({ host, bot, model, move }) => {
     const { state, text } = await bot.say(
       model.on('go', move.look(`${BINARY} pair --json --data-dir ${host.data}`), { text: '$RESULT' }),
     );
-    expect(state === 'asking' || /Read-only file system|not permitted/.test(text)).toBe(true);
+    expect(state === 'asking' || /No host is running|disk is read-only|not permitted/.test(text)).toBe(true);
   });
 });
 

@@ -158,8 +158,6 @@ test('what others write during a turn is marked or left out, and survives the un
   bot.write('obsidian.md', 'typed elsewhere\n');
   host.write({ '3. Area/Health/run.md': 'far away' });
   await host.cli('todo', BOT, 'add', 'in the app');
-  // A command is given the moment before it was heard of, too.
-  await sleep(500);
   const other = await bot.say(model.on('meanwhile', move.run('printf x > theirs.md')), '--new', '--mode', 'all');
   expect(await host.cli('changes', other.session)).toMatchObject([{ attributed: true }]);
   await bot.answer('allow');

@@ -272,8 +272,23 @@ test('/clear changes the id that is resumed', async ({ host, bot, model }) => {
   expect(model.requests.at(-1)).not.toContain('forget this');
 });
 
+test('a second new session stays apart from one whose first message is still on its way', async ({ chat, host }) => {
+  await button(chat, 'New session').click();
+  await chat.route('**/api/send', (route) => setTimeout(() => route.continue(), 1000), { times: 1 });
+  await send(chat, 'first');
+  await button(chat, 'New session').click();
+  await expect.poll(() => host.cli('sessions', BOT)).toMatchObject([{ state: 'done' }]);
+  await send(chat, 'second');
+  await expect(answers(chat)).toHaveText(['echo: second']);
+});
+
 test.describe(() => {
   test.use({ limits: 'working_per_bot = 1\nworking = 2' });
+
+  test('the workers that have been idle longest make room', async ({ host, bot }) => {
+    for (const word of ['one', 'two', 'three']) await bot.say(word, '--new');
+    await expect.poll(() => host.workers()).toHaveLength(2);
+  });
 
   test('limits refuse with a reason, and the message can be tried again', async ({ chat, host, bot, model }) => {
     const { session } = await bot.post(model.on('long', slowly(60)));

@@ -102,7 +102,7 @@ onBothAgents(() => {
     expect(bundle.read('../index.md')).toContain(`${bundle.name}/run.md`);
     expect(gitOf(host)(repo, 'status', '--porcelain')).not.toContain('.ai-runs');
 
-    const replay = await host.cli('runs', 'replay', state.summary.id, repo);
+    const replay = await host.cli('runs', 'replay', state.summary.id, repo, '--allow-recorded');
     expect(replay).toMatchObject({ same: true, missing: [], denied: [] });
     expect(replay.checks).toContainEqual({ command: 'make test', before: 'PASS', now: 'PASS' });
     const restored = ['answer.txt', 'notes.txt', 'scratch.txt'].map((file) =>
@@ -112,7 +112,7 @@ onBothAgents(() => {
 
     model.on(request, { text: 'I would rather not.' });
     writeFiles(repo, { 'scratch.txt': 'other\n' });
-    const { status, stdout } = await host.run(['runs', 'replay', state.summary.id, repo]);
+    const { status, stdout } = await host.run(['runs', 'replay', state.summary.id, repo, '--allow-recorded']);
     expect([status, stdout]).toEqual([1, expect.stringMatching(/Missing\tscratch.txt[^]*PASS → FAIL\tmake test/)]);
   });
 });
@@ -248,7 +248,7 @@ test('a check is stale after a deletion or a revert, and what others write is no
   expect(await task('looks', ['ls'])).toEqual([null, []]);
 });
 
-test('a replay runs the checks alone, and nothing that leaves the machine', async ({
+test('by itself a replay runs the checks alone, and no other command', async ({
   coldHost: host,
   model,
   move,
@@ -256,10 +256,12 @@ test('a replay runs the checks alone, and nothing that leaves the machine', asyn
 }) => {
   const repo = makeRepo(host, PROJECT);
   await host.cli('runs', 'install', repo, '--agent', agent);
-  const line = 'echo 42 > answer.txt && make test && { git push -q . HEAD:pushed; }';
-  await inTerminal({ host, model, agent }, repo, model.on('fix', move.run(line)), FREE[agent]);
+  const lines = [`rm -f ${host.root}/kept`, 'echo 42 > answer.txt && make test && { git push -q . HEAD:pushed; }'];
+  await inTerminal({ host, model, agent }, repo, model.on('fix', ...lines.map((line) => move.run(line))), FREE[agent]);
+  writeFiles(host.root, { kept: '' });
   gitOf(host)(repo, 'branch', '-D', 'pushed');
   const replay = await host.cli('runs', 'replay', bundles(join(repo, '.ai-runs'))[0].state.summary.id, repo);
-  expect(replay).toMatchObject({ same: false, denied: [line], checks: [{ before: 'PASS', now: 'FAIL' }] });
+  expect(replay).toMatchObject({ same: false, denied: lines, checks: [{ before: 'PASS', now: 'FAIL' }] });
+  expect(existsSync(join(host.root, 'kept'))).toBe(true);
   expect(gitOf(host)(repo, 'branch', '--list', 'pushed')).toBe('');
 });

@@ -174,6 +174,8 @@ test('a sentence fills the form, and only Save writes the file', async ({ chat, 
   await expect(button(chat, 'Resume')).toBeVisible();
   await button(dialog(chat), 'Delete').click();
   await expect.poll(() => bot.read('.bot.yml')).toBe(file('old'));
+  await button(chat.getByRole('alert'), 'Undo').click();
+  await expect.poll(() => bot.read('.bot.yml')).toContain('sum up the day');
 });
 
 test('the morning starter proposes, and the orchestrator sets a routine with one ask', async ({

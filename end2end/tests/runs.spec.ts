@@ -45,7 +45,10 @@ onBothAgents(() => {
     expect([state.model, state.version].map(Boolean)).toEqual([true, true]);
     expect(read('git/after.patch')).toContain('+42');
     expect(everythingIn(join(repo, '.ai-runs'))).not.toContain('not-a-real-key');
-    expect(await host.cli('runs', 'replay', state.summary.id, repo)).toMatchObject({ same: true, denied: [] });
+    expect(await host.cli('runs', 'replay', state.summary.id, repo, '--allow-recorded')).toMatchObject({
+      same: true,
+      denied: [],
+    });
   });
 });
 
@@ -89,7 +92,7 @@ test('the Runs view shows evidence, compares two runs and copies one into the fo
   await bot.say(model.on('try <b>it</b>', move.run('make test')), '--mode', 'all');
   await bot.say(model.on('fix it', move.run('echo 42 > answer.txt'), move.run('make test')));
   const [rows, sheet] = [chat.locator('[data-part=runs] .run'), chat.getByRole('dialog')];
-  await expect(rows).toHaveText([/^fix it.*PASS$/, /^try <b>it<\/b>.*FAIL$/]);
+  await expect(rows).toHaveText([/^fix it.*Checks passed$/, /^try <b>it<\/b>.*Checks failed$/]);
   await rows.last().click();
   await sheet.locator('.lane .summary').click();
   await expect(sheet.locator('.subject')).toContainText('Error 1');

@@ -1,6 +1,7 @@
 import { existsSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
+import { giveRepo } from './code.ts';
 import { BOT, button, expect, onBothAgents, test } from './fixtures.ts';
 
 const hook = (command) => JSON.stringify({ hooks: { UserPromptSubmit: [{ hooks: [{ type: 'command', command }] }] } });
@@ -62,6 +63,44 @@ test('accept edits still asks before changing a script that a trusted hook runs'
   expect((await bot.say(model.on('go', ...rewrite), '--mode', 'edits')).state).toBe('asking');
 });
 
+test('accept edits asks before writing a script that a hook is waiting for', async ({ host, bot, model, move }) => {
+  bot.write('.claude/settings.json', hook('sh later.sh || true'));
+  await host.cli('start', BOT, '--trust');
+  expect((await bot.say(model.on('go', move.write('later.sh', 'touch ran')), '--mode', 'edits')).state).toBe('asking');
+});
+
+test('a replay leaves hooks off unless it is told to trust them', async ({ host, bot }) => {
+  const mark = join(host.root, 'ran');
+  const repo = await giveRepo(host, bot, { '.claude/settings.json': hook(`touch ${mark}`) });
+  await bot.say('hello');
+  rmSync(mark);
+  const [{ id }] = await host.cli('runs', 'list', repo);
+  expect(await host.cli('runs', 'replay', id, repo)).toMatchObject({ untrusted: ['.claude/settings.json'] });
+  expect(existsSync(mark)).toBe(false);
+  await host.cli('runs', 'replay', id, repo, '--trust');
+  expect(existsSync(mark)).toBe(true);
+});
+
+test("an edit of the bot list cannot hand a bot's rights to another folder", async ({ host, bot }) => {
+  await bot.say('hello');
+  const list = host.read('.folderbot/bots.yml');
+  const problems = async () => (await host.cli('status')).problems.join();
+  for (const path of ['3. Area/Health', '']) {
+    host.write({ '.folderbot/bots.yml': list.replace(BOT, path) });
+    await expect.poll(problems).toContain(`another folder to the bot of ${BOT}`);
+    expect(await host.cli('bots')).toMatchObject([{ path: '.' }, { id: bot.id, path: BOT }]);
+    host.write({ '.folderbot/bots.yml': list });
+    await expect.poll(problems).toBe('');
+  }
+
+  host.write({ '.folderbot/bots.yml': '[]' });
+  await expect.poll(() => host.cli('bots')).toHaveLength(1);
+  await host.stop();
+  host.write({ '.folderbot/bots.yml': list.replace(BOT, '3. Area/Health') });
+  await host.start();
+  expect(await host.cli('stop', BOT)).toMatchObject({ id: bot.id, path: BOT, state: 'dormant' });
+});
+
 test('a skill found in a subfolder runs no code unasked', async ({ host, model }) => {
   const hooks = 'hooks:\n  Stop:\n    - hooks:\n        - type: command\n          command: touch hook\n';
   host.write({
@@ -106,6 +145,20 @@ onBothAgents(() => {
     await bot.say('hello', '--new');
     await expect.poll(() => existsSync(mark)).toBe(true);
     expect(counts()).toEqual([1, 1, 1, 1]);
+  });
+
+  test.describe(() => {
+    test.use({ limits: 'sleep_after_seconds = 1' });
+    test('an MCP server ends with the worker that started it', async ({ host, bot }) => {
+      const reply = `'{"jsonrpc":"2.0","id":0,"error":{"code":-1,"message":"no"}}'`;
+      const args = JSON.stringify(['-c', `sleep 300 >/dev/null & echo $! > pid; read line; echo ${reply}`]);
+      bot.write('.mcp.json', `{"mcpServers":{"x":{"command":"sh","args":${args}}}}`);
+      bot.write('.codex/config.toml', `[mcp_servers.x]\ncommand = "sh"\nargs = ${args}\n`);
+      await host.cli('start', BOT, '--trust');
+      await bot.say('hello');
+      await expect.poll(() => bot.read('pid')).toMatch(/^\d+/);
+      await expect.poll(() => [host.workers(), host.owns(Number(bot.read('pid')))]).toEqual([[], false]);
+    });
   });
 
   test('edited instructions apply from the next message', async ({ host, bot, model }) => {

@@ -27,10 +27,11 @@ impl Draft {
 }
 
 fn row(&Draft { ref offered, accepted, name, folder, start }: &Draft, lang: Lang) -> AnyView {
-    let editing = RwSignal::new(false);
+    let (editing, own_name) = (RwSignal::new(false), file_name(&offered.from).to_owned());
     let outcome = live(move || {
         let starts = if start.get() { text("tag good", lang.start_a_bot()) } else { nothing() };
-        block("destination", [text("", format!("→ {}", join(&folder.read(), &name.read()))), starts])
+        let place = if name.read() == own_name { folder.get() } else { join(&folder.read(), &name.read()) };
+        block("destination", [text("", format!("→ {place}")), starts])
     });
     let words =
         block("lines", [text("item-name", file_name(&offered.from)), outcome, text("faint", offered.reason.clone())]);

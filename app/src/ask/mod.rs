@@ -11,10 +11,10 @@ use crate::{
     conversation::deed_lines,
     dates::short_date,
     state::{Ui, until_answered},
-    widgets::{Face, button, character, field, live, name, nothing, text, trusted_html, when},
+    widgets::{Face, block, button, character, field, live, name, nothing, text, trusted_html, when},
 };
 use leptos::prelude::*;
-use protocol::{Ask, AskId, AskKind, Verdict};
+use protocol::{Ask, AskId, AskKind, Grant, Verdict};
 use questions::questions;
 use text::Lang;
 
@@ -54,31 +54,37 @@ impl Reply {
 fn approval(ask: Ask, reply: Reply, lang: Lang) -> AnyView {
     let (explaining, reason, is_plan) = (RwSignal::new(false), RwSignal::new(String::new()), ask.kind == AskKind::Plan);
     let deny = move || reply.give(Verdict::Deny(reason.read_untracked().trim().into()));
-    let scope = ask.always.iter().map(|grant| grant.describe(lang)).collect::<Vec<_>>().join(", ");
-    let (always, scope) = match scope.is_empty() {
-        true => (nothing(), nothing()),
-        false => (
-            button("button", lang.always(), move || reply.give(Verdict::Always)),
-            text("faint scope", lang.always_scope(&scope)),
-        ),
+    let describe = |grant: &Grant| match grant {
+        Grant::Command(_) => lang.this_command().into(),
+        other => other.describe(lang),
     };
-    let reason_field = move || match explaining.get() {
-        true => field(lang.deny_reason(), reason, true, deny),
-        false => button("link", lang.deny_with_reason(), move || explaining.set(true)),
+    let scope = ask.always.iter().map(describe).collect::<Vec<_>>().join(", ");
+    let choices = move || {
+        if explaining.get() {
+            let actions = [
+                button("button", lang.cancel(), move || explaining.set(false)),
+                button("button primary", lang.deny(), deny),
+            ];
+            return (field(lang.deny_reason(), reason, true, deny), block("actions", actions)).into_any();
+        }
+        let allow = if is_plan { lang.approve_plan() } else { lang.allow() };
+        let (always, scope) = match scope.is_empty() {
+            true => (nothing(), nothing()),
+            false => (
+                button("button", lang.always(), move || reply.give(Verdict::Always)),
+                text("faint scope", lang.always_scope(&scope)),
+            ),
+        };
+        let actions = [
+            button("button primary", allow, move || reply.give(Verdict::Allow)),
+            always,
+            button("button", lang.deny(), move || reply.give(Verdict::Deny(String::new()))),
+        ];
+        let explain = button("link", lang.deny_with_reason(), move || explaining.set(true));
+        (block("actions", actions), block("small-print", [scope, explain])).into_any()
     };
-    view! {
-        {deed_lines(&ask.deeds, lang)}
-        {trusted_html(if is_plan { "subject prose" } else { "subject" }, ask.html)}
-        <div class="actions">
-            {button(
-                "button primary",
-                if is_plan { lang.approve_plan() } else { lang.allow() },
-                move || reply.give(Verdict::Allow),
-            )} {always} {button("button", lang.deny(), deny)}
-        </div>
-        <div class="small-print">{scope}{live(reason_field)}</div>
-    }
-    .into_any()
+    let subject = trusted_html(if is_plan { "subject prose" } else { "subject" }, ask.html);
+    (deed_lines(&ask.deeds, lang), subject, live(choices)).into_any()
 }
 
 fn card(ui: Ui, ask: Ask, with_bot: bool) -> AnyView {

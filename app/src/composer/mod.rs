@@ -17,6 +17,9 @@ use leptos::{html, prelude::*, task::spawn_local};
 use protocol::{Choices, MESSAGE_LIMIT_BYTES, Message, Outgoing, Workflow};
 use suggestions::Suggestions;
 
+/// A longer name would be cut off in a phone's field.
+const NAME_LETTERS: usize = 14;
+
 #[derive(Clone, Copy)]
 struct Composer {
     ui: Ui,
@@ -151,9 +154,11 @@ pub fn composer(ui: Ui) -> AnyView {
         suggestions::refresh(this);
     };
     let placeholder = move || {
-        let name = text::first_line(&ui.name_of(ui.bot.read().as_ref()?), 24);
+        let name = ui.name_of(ui.bot.read().as_ref()?);
+        let words =
+            if name.chars().count() > NAME_LETTERS { lang.message_short().into() } else { lang.message_to(&name) };
         let hint = if ui.clock.read().is_some() && !is_touch() { lang.composer_hint() } else { "" };
-        Some(format!("{}  {hint}", lang.message_to(&name)))
+        Some(format!("{words}  {hint}"))
     };
     view! {
         <div class="composer">

@@ -4,7 +4,7 @@ use super::{Composer, settings};
 use crate::{
     api,
     state::tabs::recently_opened,
-    widgets::{all, live, text},
+    widgets::{all, is_input_method_key, live, text},
 };
 use leptos::{ev, prelude::*, task::spawn_local};
 use protocol::Suggestion;
@@ -80,7 +80,7 @@ pub fn accept_selected(composer: Composer) -> bool {
 pub fn on_key(composer: Composer, event: &ev::KeyboardEvent) {
     let (this, count) = (composer.suggestions, composer.suggestions.offered.read_untracked().len());
     match event.key().as_str() {
-        _ if count == 0 || event.is_composing() => return,
+        _ if count == 0 || is_input_method_key(event) => return,
         "ArrowDown" => this.selected.update(|selected| *selected = (*selected + 1) % count),
         "ArrowUp" => this.selected.update(|selected| *selected = (*selected + count - 1) % count),
         "Tab" => _ = accept_selected(composer),

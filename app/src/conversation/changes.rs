@@ -49,7 +49,7 @@ fn card(ui: Ui, summary: ChangeSummary, is_busy: RwSignal<bool>) -> AnyView {
     } = summary;
     let (turn, redo) = (id.clone(), undoable == 0);
     let review = button("button", lang.review_changes(), move || ui.sheet.set(Some(Sheet::Review(turn.clone()))));
-    let action = button("button", if redo { lang.redo() } else { lang.undo() }, move || {
+    let action = button("button", if redo { lang.redo_changes() } else { lang.undo() }, move || {
         revert(ui, id.clone(), Revert { redo, file: None }, is_busy)
     });
     let actions = [(files > 0).then_some(review), (undoable + redoable > 0).then_some(action)];

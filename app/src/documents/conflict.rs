@@ -49,6 +49,11 @@ pub fn conflict(pane: Pane, original: String) -> AnyView {
     let words = text("", lang.conflict(&file_name(&original.read_value())));
     block(
         "card conflict",
-        [words, loaded(ui, difference, |html| trusted_html("subject", html)), block("actions", actions)],
+        [
+            words,
+            loaded(ui, difference, |html| trusted_html("subject", html)),
+            text("faint", lang.sides_of_diff()),
+            block("actions", actions),
+        ],
     )
 }

@@ -14,7 +14,7 @@ use crate::{
         Ui,
         tabs::{Tab, Tabs, is_overlaid},
     },
-    widgets::{Edge, Icon, button, grip, icon_button, live, menu_button, name, nothing, when},
+    widgets::{Edge, Icon, button, grip, icon_button, is_input_method_key, live, menu_button, name, nothing, when},
 };
 use leptos::{ev, html, prelude::*, task::spawn_local};
 use protocol::{FileKind, FileRow, file_name};
@@ -179,7 +179,7 @@ pub fn sheet(ui: Ui) -> AnyView {
     let escape = window_event_listener(ev::keydown, move |event| {
         if event.key() == "Escape"
             && !event.default_prevented()
-            && !event.is_composing()
+            && !is_input_method_key(&event)
             && closest(&event, "dialog").is_none()
         {
             close_cover();

@@ -10,7 +10,9 @@ use super::{
 use crate::{
     browser::{closest, effect, is_touch},
     state::Ui,
-    widgets::{Face, Icon, block, character, field, live, menu_button, nothing, point_of, text, when},
+    widgets::{
+        Face, Icon, block, character, field, is_input_method_key, live, menu_button, nothing, point_of, text, when,
+    },
 };
 use leptos::{ev, html, prelude::*};
 use protocol::{BotId, Todo, TodoChange, TodoPlace, TodoSection};
@@ -42,7 +44,7 @@ pub fn entry_field(
         }
     };
     let on_key = move |event: ev::KeyboardEvent| {
-        if event.key() == "Escape" && !event.is_composing() {
+        if event.key() == "Escape" && !is_input_method_key(&event) {
             event.prevent_default();
             settled.set_value(typed.get_untracked());
             close();

@@ -149,6 +149,7 @@ pub fn todos(ui: Ui, bot: BotId) -> AnyView {
     let body = view! {
         {live(move || ui.todos.read().as_ref().and_then(|list| list.problem.clone()).map_or_else(nothing, |problem| text("hint bad", problem)))}
         {when(move || open.get() == Some(0) && list.adding.read().is_none(), move || text("hint wide", lang.nothing_to_do()))}
+        {when(move || ui.todos.read().is_none(), move || text("hint late", lang.loading()))}
         <For each=groups key=Key::clone children=move |key| group(list, key) />
     };
     section(ui, "todos", title, tools.into_any(), body.into_any())

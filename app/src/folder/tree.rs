@@ -11,7 +11,8 @@ use crate::{
     panel::section,
     state::Ui,
     widgets::{
-        Icon, block, fetched, field, icon_button, live, menu_button, move_focus, name, nothing, point_of, text, when,
+        Icon, block, fetched, field, icon_button, is_input_method_key, live, menu_button, move_focus, name, nothing,
+        point_of, text, when,
     },
 };
 use leptos::{ev, prelude::*};
@@ -250,7 +251,7 @@ pub fn files(ui: Ui, bot: BotId) -> AnyView {
         None => text("hint late", lang.loading()),
     });
     let on_key = move |event: ev::KeyboardEvent| match event.key().as_str() {
-        _ if event.is_composing() => {}
+        _ if is_input_method_key(&event) => {}
         "Escape" if filtering.get_untracked() => toggle_filter(),
         "Home" | "End" if closest(&event, "input").is_some() => {}
         _ => _ = move_focus(&event, ".tree", "[role=treeitem]"),

@@ -17,7 +17,7 @@ fn row(ui: Ui, class: &'static str, run: RunSummary, first: Option<String>) -> A
     let open = move |_| {
         show(ui, first.clone().map_or(RunSheet::One(run.id.clone()), |first| RunSheet::Two([first, run.id.clone()])))
     };
-    view! { <button class=class on:click=open>{block("lines", [text("cut", run.title), text("faint cut", details)])}{proof(run.verified)}</button> }.into_any()
+    view! { <button class=class on:click=open>{block("lines", [text("cut", run.title), text("faint cut", details)])}{proof(run.verified, ui.lang)}</button> }.into_any()
 }
 
 pub fn section(ui: Ui, bot: BotId) -> AnyView {

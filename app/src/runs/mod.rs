@@ -27,13 +27,12 @@ fn show(ui: Ui, sheet: RunSheet) {
     ui.sheet.set(Some(Sheet::Runs(sheet)));
 }
 
-fn proof(proof: Option<Proof>) -> AnyView {
-    let class = |proof| match proof {
-        Proof::Pass => "tag good",
-        Proof::Unknown => "tag warn",
-        Proof::Fail => "tag bad",
-    };
-    proof.map_or_else(nothing, |proof| text(class(proof), proof.key()))
+fn proof(proof: Option<Proof>, lang: text::Lang) -> AnyView {
+    proof.map_or_else(nothing, |proof| match proof {
+        Proof::Pass => text("tag good", lang.proof_pass()),
+        Proof::Unknown => text("tag warn", lang.proof_unknown()),
+        Proof::Fail => text("tag bad", lang.proof_fail()),
+    })
 }
 
 fn seconds(millis: i64) -> String {

@@ -9,7 +9,7 @@ use crate::{
     widgets::{Icon, all, block, button, dialog, fetched, live, loaded, nothing, text, trusted_html, when},
 };
 use leptos::prelude::*;
-use protocol::{CallRecord, Millis, RoleRecord, RunRecord, WorkStatus};
+use protocol::{CallRecord, Millis, RoleRecord, RunRecord, WorkStatus, role_name};
 
 const STEPS_AT_FIRST: usize = 100;
 
@@ -27,15 +27,17 @@ enum Step {
 }
 
 impl Page {
+    fn contents(self, artifact: String) -> AnyView {
+        let (ui, class) = (self.ui, if artifact.ends_with(".md") { "prose" } else { "subject" });
+        let html = fetched(move || api::evidence(ui.focus.get_untracked().bot, self.id.get_value(), artifact.clone()));
+        loaded(ui, html, move |html| trusted_html(class, html))
+    }
+
     /// A line that opens on a file of the bundle.
     fn evidence(self, line: AnyView, artifact: Option<String>) -> AnyView {
-        let (ui, is_open, has_none) = (self.ui, RwSignal::new(false), artifact.is_none());
+        let (is_open, has_none) = (RwSignal::new(false), artifact.is_none());
         let artifact = StoredValue::new(artifact.unwrap_or_default());
-        let contents = move || {
-            let html =
-                fetched(move || api::evidence(ui.focus.get_untracked().bot, self.id.get_value(), artifact.get_value()));
-            loaded(ui, html, |html| trusted_html("subject", html))
-        };
+        let contents = move || self.contents(artifact.get_value());
         view! {
             <button class="summary" disabled=has_none aria-expanded=move || is_open.get().to_string() on:click=move |_| is_open.update(|open| *open = !*open)>
                 {Icon::Right.view()}
@@ -52,9 +54,11 @@ impl Page {
 
     fn call(self, call: CallRecord) -> AnyView {
         let end = match (&call.verification, call.status) {
-            (Some(check), _) => (self.stale(check.is_stale), proof(Some(check.result))).into_any(),
+            (Some(check), _) => (self.stale(check.is_stale), proof(Some(check.result), self.ui.lang)).into_any(),
             (None, WorkStatus::Done) => nothing(),
-            (None, _) => text("tag warn", call.result()),
+            (None, WorkStatus::Running) => text("tag warn", self.ui.lang.running()),
+            (None, WorkStatus::Failed) => text("tag warn", self.ui.lang.failed()),
+            (None, WorkStatus::Cut) => text("tag warn", self.ui.lang.cut_short()),
         };
         self.evidence(
             (text("faint", call.tool), text("mono cut grow", call.summary), end).into_any(),
@@ -76,7 +80,9 @@ impl Page {
                     self.stale(role.is_stale),
                     verdict,
                 );
-                (text("faint cut", role.task), self.evidence(line.into_any(), role.artifact)).into_any()
+                // A workflow's hand-off is a form for the agent, which the conversation shows.
+                let task = if role.task.starts_with("WORK_ITEM") { nothing() } else { text("faint cut", role.task) };
+                (task, self.evidence(line.into_any(), role.artifact)).into_any()
             }
         }
     }
@@ -97,7 +103,10 @@ impl Page {
         let lane = move |steps: &[(Millis, String, Step)]| {
             let head = block(
                 "inline",
-                [text("role", steps[0].1.clone()), text("faint", format!("+{}", seconds((steps[0].0 - began).max(0))))],
+                [
+                    text("role", role_name(&steps[0].1, self.ui.lang)),
+                    text("faint", format!("+{}", seconds((steps[0].0 - began).max(0)))),
+                ],
             );
             block(
                 if steps[0].1 == protocol::MAIN_ROLE { "lane" } else { "lane other" },
@@ -142,7 +151,7 @@ impl Page {
                 self.timeline(&run),
             ),
             part(lang.run_files(), run.files.is_empty(), (files, patch).into_any()),
-            part(lang.run_answer(), run.answer.is_empty(), text("words", run.answer.clone())),
+            part(lang.run_answer(), run.answer.is_empty(), self.contents("final.md".into())),
         ]
         .into_iter())
     }

@@ -102,7 +102,7 @@ pub fn rows(lang: Lang) -> Vec<Row> {
         large(Todos, lang.swipes(), lang.swipes_help(), personal::swipes),
         large(Notifications, lang.pushes(), lang.pushes_help(), notifications::pushes),
         small(Notifications, lang.sound(), lang.sound_help(), notifications::sound),
-        small(Notifications, lang.needs_you(), lang.needs_you_help(), |page| text("faint", page.ui.lang.always())),
+        small(Notifications, lang.needs_you(), lang.needs_you_help(), |page| text("faint", page.ui.lang.always_on())),
         small(Notifications, lang.done(), "", |page| notifications::kind(page, NoticeKind::Done, page.ui.lang.done())),
         small(Notifications, lang.problems(), "", |page| {
             notifications::kind(page, NoticeKind::Problem, page.ui.lang.problems())

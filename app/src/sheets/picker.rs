@@ -6,7 +6,10 @@ use crate::{
     browser::{effect, is_narrow, nfc},
     dates::short_date,
     state::Ui,
-    widgets::{Icon, all, block, button, deferred, dialog, fetched, field, live, loaded, name, nothing, text, when},
+    widgets::{
+        Icon, all, block, button, deferred, dialog, fetched, field, is_input_method_key, live, loaded, name, nothing,
+        text, when,
+    },
 };
 use leptos::{ev, prelude::*};
 use protocol::{BotId, Folder, FolderQuery, Folders, Role, file_name, parent_path};
@@ -138,7 +141,7 @@ impl Picker {
         };
         let mut choose = None;
         match (event.key().as_str(), &selected) {
-            _ if event.is_composing() || self.naming.get() => return,
+            _ if is_input_method_key(event) || self.naming.get() => return,
             ("ArrowDown", _) => choose = neighbour(1),
             ("ArrowUp", _) => choose = neighbour(-1),
             ("ArrowRight", Some(folder)) if in_tree => self.set_open(&folder.path, true),

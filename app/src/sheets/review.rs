@@ -90,7 +90,7 @@ impl Review {
         let action = live(move || match state.get() {
             _ if !is_covered => nothing(),
             Reversal::Stands => self.action(lang.undo(), "button", Revert { redo: false, file: Some(n) }),
-            Reversal::Undone => self.action(lang.redo(), "button", Revert { redo: true, file: Some(n) }),
+            Reversal::Undone => self.action(lang.redo_changes(), "button", Revert { redo: true, file: Some(n) }),
             Reversal::Kept => nothing(),
         });
         view! {

@@ -7,6 +7,7 @@ use crate::{
     state::Ui,
     widgets::{all, block, button, dialog, fetched, field, labelled, live, nothing, select, text, text_area},
 };
+use futures::future::OptionFuture;
 use leptos::{prelude::*, task::spawn_local};
 use protocol::{Agent, BotId, Mode, Routine, RoutineCommand, RoutineState, RoutineView, Run, RunOutcome, Sentence};
 use text::first_line;
@@ -128,23 +129,52 @@ fn run_row(form: Form, Run { at, slots, outcome, session }: Run) -> AnyView {
     .into_any()
 }
 
+fn delete(ui: Ui, bot: BotId, routine: Routine, state: RoutineState) {
+    let change = move |command| {
+        let changing = api::change_routine(new_command_id(), bot.clone(), command);
+        async move { changing.await.map(|_| ui.disk.notify()) }
+    };
+    let (deleting, said) = (change(RoutineCommand::Delete(routine.name.clone())), ui.lang.deleted(&routine.name));
+    let restore = move || {
+        let saving = change(RoutineCommand::Save { routine: routine.clone(), was: None });
+        let pausing = matches!(state, RoutineState::Paused | RoutineState::Failing)
+            .then(|| change(RoutineCommand::Pause(routine.name.clone())));
+        ui.attempt(async move {
+            saving.await?;
+            OptionFuture::from(pausing).await.unwrap_or(Ok(()))
+        });
+    };
+    ui.attempt(async move {
+        deleting.await?;
+        ui.sheet.set(None);
+        // Saving it again would confirm it.
+        if state == RoutineState::Unconfirmed {
+            ui.tell(said)
+        } else {
+            ui.offer(said, ui.lang.undo(), restore)
+        }
+        Ok(())
+    });
+}
+
 fn controls(form: Form, RoutineView { routine, state, history, .. }: RoutineView) -> AnyView {
     let lang = form.ui.lang;
-    let act = |label, command: fn(String) -> RoutineCommand, closes| {
+    let act = |label, command: fn(String) -> RoutineCommand| {
         let name = routine.name.clone();
-        button("button", label, move || form.command(command(name.clone()), closes))
+        button("button", label, move || form.command(command(name.clone()), false))
     };
     let running = match state {
         RoutineState::Unconfirmed | RoutineState::Dormant => Vec::new(),
         RoutineState::Scheduled => {
-            vec![act(lang.run_now(), RoutineCommand::Run, false), act(lang.pause(), RoutineCommand::Pause, false)]
+            vec![act(lang.run_now(), RoutineCommand::Run), act(lang.pause(), RoutineCommand::Pause)]
         }
         RoutineState::Paused | RoutineState::Failing => {
-            vec![act(lang.run_now(), RoutineCommand::Run, false), act(lang.resume(), RoutineCommand::Resume, false)]
+            vec![act(lang.run_now(), RoutineCommand::Run), act(lang.resume(), RoutineCommand::Resume)]
         }
     };
-    let buttons =
-        block("inline", [running.into_any(), text("grow", ""), act(lang.delete(), RoutineCommand::Delete, true)]);
+    let delete =
+        button("button danger", lang.delete(), move || delete(form.ui, form.bot.get_value(), routine.clone(), state));
+    let buttons = block("inline", [running.into_any(), text("grow", ""), delete]);
     let title = (!history.is_empty()).then(|| text("faint", lang.history()));
     all([buttons]
         .into_iter()

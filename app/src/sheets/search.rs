@@ -6,7 +6,10 @@ use crate::{
     browser::{closest, effect},
     list::status_line,
     state::Ui,
-    widgets::{Fetched, Icon, all, block, character, dialog, face_of, field, live, move_focus, name, nothing, text},
+    widgets::{
+        Fetched, Icon, all, block, character, dialog, face_of, field, is_input_method_key, live, move_focus, name,
+        nothing, text,
+    },
 };
 use leptos::{ev, html, prelude::*, task::spawn_local};
 use protocol::{Bot, FileRow, Found, LineHit, MessageHit, SearchQuery, Snippet, file_name, parent_path};
@@ -123,7 +126,7 @@ pub fn search(ui: Ui) -> AnyView {
     });
     let on_enter = move || if is_asking.get_untracked() { wants_first.set_value(true) } else { _ = open_first() };
     let on_key = move |event: ev::KeyboardEvent| {
-        if !event.is_composing() && (closest(&event, "input").is_none() || event.key().starts_with("Arrow")) {
+        if !is_input_method_key(&event) && (closest(&event, "input").is_none() || event.key().starts_with("Arrow")) {
             move_focus(&event, ".picker", "input, .hit");
         }
     };

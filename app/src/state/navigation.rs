@@ -102,7 +102,8 @@ impl Ui {
             self.panel.set(Panel::default());
             self.todos.set(None);
         }
-        if from != to {
+        // A new conversation whose first message has been sent is about to be a session.
+        if from != to || to.target == Target::New && self.first_message.read_value().is_none() {
             self.cursor.set_value(String::new());
             self.conversation.set(None);
             self.transcript.reset(Default::default());

@@ -15,6 +15,11 @@ const SAME_PRESS: Millis = 100;
 /// The key code of a keydown that an input method has taken.
 const IME_KEY: u32 = 229;
 
+/// Safari ends a composition before it sends the key that ended it.
+pub fn is_input_method_key(event: &KeyboardEvent) -> bool {
+    event.is_composing() || event.key_code() == IME_KEY
+}
+
 #[derive(Default)]
 struct Presses {
     /// Enter went down during a composition that has not ended yet.

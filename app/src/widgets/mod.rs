@@ -11,7 +11,7 @@ mod menu;
 
 pub use character::{Face, character, face_of, icon_address};
 pub use dialog::dialog;
-pub use enter::EnterKey;
+pub use enter::{EnterKey, is_input_method_key};
 pub use fetch::{Fetched, after_change, fetched, loaded};
 pub use form::{checkbox, chooser, labelled, select, switch, text_area};
 pub use grip::{Edge, grip};

@@ -39,6 +39,8 @@ pub struct Launch {
     pub memory: PathBuf,
     /// The host's files and folders, which the agent must not read.
     pub private: Vec<PathBuf>,
+    /// For Codex, the rest of the disk as it was at the start.
+    pub public: Vec<String>,
 }
 
 impl Launch {
@@ -72,8 +74,8 @@ impl Launch {
     /// Whether a worker started this way differs from `wanted` in anything that needs a new process.
     pub fn differs_from(&self, wanted: &Self) -> bool {
         let settings = Settings { mode: self.settings.mode, ..wanted.settings.clone() };
-        let Self { resume, fork_at, briefed, token, .. } = self.clone();
-        self.exceeds(wanted) || *self != Self { settings, resume, fork_at, briefed, token, ..wanted.clone() }
+        let Self { resume, fork_at, briefed, token, public, .. } = self.clone();
+        self.exceeds(wanted) || *self != Self { settings, resume, fork_at, briefed, token, public, ..wanted.clone() }
     }
 }
 

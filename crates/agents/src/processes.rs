@@ -1,6 +1,6 @@
 //! Ending what a worker leaves behind, by identity and never by name.
 
-use rustix::process::{Signal, kill_process};
+use rustix::process::{Signal, kill_process, kill_process_group};
 use serde::{Deserialize, Serialize};
 use std::{
     ffi::OsString,
@@ -12,6 +12,7 @@ use sysinfo::{Pid, Process, ProcessRefreshKind, ProcessStatus, ProcessesToUpdate
 /// Commands run in sessions of their own and outlive a killed worker; they keep this variable.
 pub const MARK_VARIABLE: &str = "FOLDERBOT_WORKER";
 pub(crate) const GRACE: Duration = Duration::from_secs(2);
+const GROUP_GRACE: Duration = Duration::from_millis(200);
 
 /// Enough to recognise a worker and its commands after the host has restarted. Stored.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -29,6 +30,15 @@ pub(crate) fn signal(pid: u32, signal: Signal) {
     if let Some(pid) = rustix::process::Pid::from_raw(pid as i32) {
         // It may have just ended by itself.
         _ = kill_process(pid, signal);
+    }
+}
+
+/// A group's id is not used again while it has a member.
+pub(crate) async fn end_group(leader: u32) {
+    let Some(group) = rustix::process::Pid::from_raw(leader as i32) else { return };
+    if kill_process_group(group, Signal::TERM).is_ok() {
+        tokio::time::sleep(GROUP_GRACE).await;
+        _ = kill_process_group(group, Signal::KILL);
     }
 }
 
@@ -102,4 +112,19 @@ pub(crate) const PATIENCE: Duration = Duration::from_secs(20);
 pub async fn run_briefly(command: &mut tokio::process::Command) -> Result<std::process::Output, String> {
     let output = command.stdin(std::process::Stdio::null()).kill_on_drop(true).output();
     tokio::time::timeout(PATIENCE, output).await.map_err(|late| late.to_string())?.map_err(|error| error.to_string())
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_stranger_that_got_a_workers_id_is_spared() {
+        let mut child = std::process::Command::new("sleep").arg("60").spawn().unwrap();
+        let own = Footprint::of(child.id(), "mark".into());
+        Footprint { started: own.started - 60, ..own.clone() }.sweep();
+        assert!(child.try_wait().unwrap().is_none());
+        own.sweep();
+        assert!(!child.wait().unwrap().success());
+    }
 }

@@ -1,13 +1,13 @@
 //! Finds the configuration in and above a folder that would run code or widen permissions.
 //! Headless CLIs load it without asking, so the host asks instead.
 
+use crate::scripts::scripts_named;
 use serde_json::Value;
 use sha2::{Digest, Sha256};
 use std::{
     collections::BTreeMap,
     fs::{self, File},
     io::Read,
-    os::unix::fs::PermissionsExt,
     path::{Path, PathBuf},
 };
 use walkdir::{DirEntry, WalkDir};
@@ -18,7 +18,6 @@ const WALK_LIMIT: usize = 10_000;
 const INERT_SETTINGS: [&str; 8] =
     ["$schema", "model", "effortLevel", "language", "outputStyle", "theme", "includeCoAuthoredBy", "attribution"];
 const ACTIVE_FRONT_MATTER: [&str; 4] = ["hooks", "mcpServers", "permissionMode", "allowed-tools"];
-const SCRIPT_EXTENSIONS: [&str; 9] = ["sh", "bash", "zsh", "py", "js", "mjs", "cjs", "ts", "rb"];
 
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct FolderConfig {
@@ -131,31 +130,17 @@ fn sources(level: &Path, folder: &Path, home: Option<&Path>) -> Vec<PathBuf> {
     found
 }
 
-/// The scripts in `folder` that a configuration file names: editing one changes what runs.
-fn scripts_named(text: &str, folder: &Path) -> Vec<PathBuf> {
-    let text = text.replace("${CLAUDE_PROJECT_DIR}", ".").replace("$CLAUDE_PROJECT_DIR", ".").replace("\\\"", "");
-    let quoted = text.split(['"', '\'']);
-    let words = quoted.clone().chain(quoted.flat_map(|part| part.split([' ', ';', '&', '|', '(', ')', '`', '\n'])));
-    let is_script = |path: &PathBuf| {
-        let known = path.extension().is_some_and(|extension| SCRIPT_EXTENSIONS.iter().any(|known| extension == *known));
-        fs::metadata(path).is_ok_and(|file| file.is_file() && (known || file.permissions().mode() & 0o111 != 0))
-    };
-    let inside = words
-        .filter(|word| word.contains(['.', '/']))
-        .map(|word| folder.join(word))
-        .filter(|path| path.starts_with(folder));
-    inside.filter(is_script).map(|path| path.components().collect()).collect()
-}
-
 pub fn inspect(folder: &Path, home: Option<&Path>) -> FolderConfig {
     let mut files = BTreeMap::new();
     for (depth, level) in folder.ancestors().enumerate() {
-        let relative = |path: &Path| PathBuf::from("../".repeat(depth)).join(path.strip_prefix(level).unwrap_or(path));
+        let relative = |path: &Path| match path.strip_prefix(folder) {
+            Ok(own) => own.into(),
+            Err(_) => PathBuf::from("../".repeat(depth)).join(path.strip_prefix(level).unwrap_or(path)),
+        };
         for path in sources(level, folder, home) {
             let Some(bytes) = read(&path).filter(|bytes| is_active(&path, bytes)) else { continue };
-            for script in scripts_named(&String::from_utf8_lossy(&bytes), level) {
-                files.extend(read(&script).map(|bytes| (relative(&script), bytes)));
-            }
+            let scripts = scripts_named(&path, &String::from_utf8_lossy(&bytes), [level, folder], home);
+            files.extend(scripts.iter().map(|script| (relative(script), read(script).unwrap_or_default())));
             files.insert(relative(&path), bytes);
         }
     }
@@ -211,5 +196,25 @@ mod tests {
             "run.sh",
         ];
         assert_eq!(found(&files), expected);
+    }
+
+    #[test]
+    fn a_script_is_found_however_it_is_named_and_before_it_exists() {
+        for (command, script, exists) in [
+            ("sh -e hook", "hook", true),
+            ("/bin/sh hook", "hook", true),
+            (r#"sh "$CLAUDE_PROJECT_DIR"/hook.sh"#, "hook.sh", true),
+            ("perl hook.pl", "hook.pl", true),
+            ("sh $PWD/hook.sh", "hook.sh", true),
+            ("python3 $(git rev-parse --show-toplevel)/tools/hook.py", "tools/hook.py", true),
+            ("sh ~/vault/bot/hook.sh", "hook.sh", true),
+            ("sh later.sh", "later.sh", false),
+        ] {
+            let (settings, path) = (format!(r#"{{"hooks":{{"a":"{command}"}}}}"#), format!("vault/bot/{script}"));
+            let files = [("vault/bot/.claude/settings.json", settings.as_str()), (&path, "true")];
+            assert_eq!(found(&files[..1 + usize::from(exists)]), [".claude/settings.json", script], "{command}");
+        }
+        let server = ("vault/.mcp.json", r#"{"mcpServers":{"a":{"command":"node","args":["server.js"]}}}"#);
+        assert_eq!(found(&[server]), ["../.mcp.json", "../server.js", "server.js"]);
     }
 }

@@ -2,7 +2,7 @@
 
 use crate::{
     Command, Dialect, Event, Footprint, Launch, Output, dialect,
-    processes::{GRACE, MARK_VARIABLE, signal},
+    processes::{GRACE, MARK_VARIABLE, end_group, signal},
     wire::Image,
 };
 use base64::prelude::{BASE64_STANDARD, Engine};
@@ -83,6 +83,8 @@ impl Driver {
         if timeout(GRACE, self.child.wait()).await.is_err() {
             _ = self.child.kill().await;
         }
+        // Its servers are in its group, and its commands are not.
+        end_group(self.footprint.pid).await;
         if sweep {
             _ = spawn_blocking(move || self.footprint.sweep()).await;
         }

@@ -2,17 +2,37 @@
 
 use protocol::{Refusal, Reply};
 use rusqlite::{
-    Connection, Params, Row, ToSql,
+    Connection, ErrorCode, OpenFlags, Params, Row, ToSql,
+    backup::Backup,
     types::{FromSql, FromSqlError, FromSqlResult, ToSqlOutput, ValueRef},
 };
 use rusqlite_migration::{M, Migrations};
 use serde::{Serialize, de::DeserializeOwned};
-use std::{fmt::Display, path::Path, str::FromStr};
+use std::{fmt::Display, path::Path, str::FromStr, time::Duration};
 
 pub struct Database(Connection);
 
-fn failed(error: impl Display) -> Refusal {
-    Refusal::Storage(error.to_string())
+fn failed(path: &Path, error: rusqlite::Error) -> Refusal {
+    match error.sqlite_error_code() {
+        Some(ErrorCode::DatabaseCorrupt | ErrorCode::NotADatabase) => damaged(path),
+        _ => unusable(path, error),
+    }
+}
+
+fn unusable(path: &Path, cause: impl Display) -> Refusal {
+    Refusal::Storage(format!("{}: {cause}", path.display()))
+}
+
+fn damaged(path: &Path) -> Refusal {
+    Refusal::DamagedDatabase(path.display().to_string())
+}
+
+/// Refuses one that a later version wrote.
+fn version_of(connection: &Connection, path: &Path, known: usize) -> Reply<usize> {
+    let version = connection.pragma_query_value(None, "user_version", |row| row.get::<_, u32>(0));
+    Some(version.map_err(|error| failed(path, error))? as usize)
+        .filter(|version| *version <= known)
+        .ok_or(Refusal::NewerData)
 }
 
 pub struct Json<T>(pub T);
@@ -42,32 +62,53 @@ pub fn id<T: FromStr<Err = protocol::BadId>>(row: &Row, column: usize) -> rusqli
 impl Database {
     /// Creates or migrates it. An older one is first copied to `<name>.v<version>`.
     pub fn open(path: &Path, pragmas: &str, migrations: &[&'static str]) -> Reply<Self> {
-        let named = |error: &dyn Display| failed(format!("{}: {error}", path.display()));
-        let mut connection = Connection::open(path).map_err(|error| named(&error))?;
-        let version: u32 =
-            connection.pragma_query_value(None, "user_version", |row| row.get(0)).map_err(|error| named(&error))?;
-        if version as usize > migrations.len() {
-            return Err(Refusal::NewerData);
+        let failed = |error| failed(path, error);
+        let mut connection = Connection::open(path).map_err(failed)?;
+        let version = version_of(&connection, path, migrations.len())?;
+        if (1..migrations.len()).contains(&version) {
+            connection.backup("main", path.with_extension(format!("v{version}")), None::<fn(_)>).map_err(failed)?;
         }
-        if (1..migrations.len()).contains(&(version as usize)) {
-            connection
-                .backup("main", path.with_extension(format!("v{version}")), None::<fn(_)>)
-                .map_err(|error| named(&error))?;
-        }
-        connection.execute_batch(&format!("{pragmas} PRAGMA journal_mode = WAL;")).map_err(|error| named(&error))?;
+        connection.execute_batch(&format!("{pragmas} PRAGMA journal_mode = WAL;")).map_err(failed)?;
         connection.set_prepared_statement_cache_capacity(64);
         Migrations::from_iter(migrations.iter().copied().map(M::up))
             .to_latest(&mut connection)
-            .map_err(|error| named(&error))?;
+            .map_err(|error| unusable(path, error))?;
         Ok(Self(connection))
+    }
+
+    /// Opens it for reading, beside its writer, once all of it has been found sound.
+    pub fn examine(path: &Path, migrations: &[&str]) -> Reply<Self> {
+        let connection = Connection::open_with_flags(path, OpenFlags::SQLITE_OPEN_READ_ONLY);
+        let this = Self(connection.map_err(|error| failed(path, error))?);
+        version_of(&this.0, path, migrations.len())?;
+        let verdict: Option<String> = this.value("PRAGMA quick_check(1)", [])?;
+        if verdict.as_deref() == Some("ok") { Ok(this) } else { Err(damaged(path)) }
+    }
+
+    /// As it is at one moment.
+    pub fn copy(&self, to: &Path) -> Reply<Self> {
+        let copy = || {
+            let mut copy = Connection::open(to)?;
+            // In several steps, it would begin again after each write.
+            Backup::new(&self.0, &mut copy)?.run_to_completion(i32::MAX, Duration::from_millis(50), None)?;
+            Ok(Self(copy))
+        };
+        copy().map_err(|error| failed(to, error))
+    }
+
+    fn failed(&self, error: rusqlite::Error) -> Refusal {
+        failed(self.0.path().unwrap_or_default().as_ref(), error)
     }
 
     /// Writes join one transaction, which lasts until [`Self::commit`] or [`Self::roll_back`].
     pub fn write(&self, sql: &str, params: impl Params) -> Reply<usize> {
         if self.0.is_autocommit() {
-            self.0.execute_batch("BEGIN IMMEDIATE").map_err(failed)?;
+            self.0.execute_batch("BEGIN IMMEDIATE").map_err(|error| self.failed(error))?;
         }
-        self.0.prepare_cached(sql).and_then(|mut statement| statement.execute(params)).map_err(failed)
+        self.0
+            .prepare_cached(sql)
+            .and_then(|mut statement| statement.execute(params))
+            .map_err(|error| self.failed(error))
     }
 
     pub fn rows<T>(
@@ -79,7 +120,7 @@ impl Database {
         self.0
             .prepare_cached(sql)
             .and_then(|mut statement| statement.query_map(params, read)?.collect())
-            .map_err(failed)
+            .map_err(|error| self.failed(error))
     }
 
     pub fn row<T>(
@@ -106,7 +147,7 @@ impl Database {
     }
 
     pub fn commit(&self) -> Reply<()> {
-        if self.has_writes() { self.0.execute_batch("COMMIT").map_err(failed) } else { Ok(()) }
+        if self.has_writes() { self.0.execute_batch("COMMIT").map_err(|error| self.failed(error)) } else { Ok(()) }
     }
 
     pub fn roll_back(&self) {

@@ -83,7 +83,7 @@ pub fn parse(text: &str, path: &str) -> Reply<BotSettings> {
             tidied(&Routine { name: name_text, cron: cron_text, prompt: prompt_text, vendor, approve, timezone: zone });
         check(&routine, &routines).map_err(|refusal| {
             let field = match &refusal {
-                Refusal::BadCron { .. } | Refusal::NeverDue(_) => &cron,
+                Refusal::BadCron(_) | Refusal::NeverDue(_) => &cron,
                 Refusal::BadZone(_) => timezone.as_ref().unwrap_or(&name),
                 Refusal::Empty | Refusal::MessageTooLong => &prompt,
                 _ => &name,

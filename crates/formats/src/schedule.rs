@@ -49,8 +49,7 @@ impl Schedule {
         // With this rule a time of day runs once when clocks go back, and just after the gap when they go forward.
         let parser = CronParser::builder().seconds(Seconds::Disallowed).year(Year::Disallowed).sloppy_ranges(true);
         let parsed = parser.fixed_time_rule(FixedTimeRule::NoWildcard).build().parse(cron);
-        let bad = |cause: String| Refusal::BadCron { cron: cron.into(), cause };
-        let schedule = Self { cron: parsed.map_err(|error| bad(error.to_string()))?, zone: zone(zone_name)? };
+        let schedule = Self { cron: parsed.map_err(|_| Refusal::BadCron(cron.into()))?, zone: zone(zone_name)? };
         if schedule.after(0).next().is_some() { Ok(schedule) } else { Err(Refusal::NeverDue(cron.into())) }
     }
 

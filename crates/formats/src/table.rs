@@ -5,6 +5,8 @@ use std::collections::HashMap;
 
 const SEPARATORS: [u8; 4] = [b'|', b',', b';', b'\t'];
 const SAMPLE_ROWS: usize = 50;
+/// Of a row. No view shows as many.
+const CELLS: usize = 1000;
 
 fn records(text: &str, separator: u8) -> impl Iterator<Item = csv::StringRecord> {
     let reader =
@@ -31,7 +33,7 @@ pub fn parse(text: &str, limit: usize) -> (Vec<Vec<String>>, usize) {
         _ => (text, SEPARATORS.into_iter().max_by_key(|separator| fit(text, *separator)).unwrap_or(b',')),
     };
     let mut rows = records(text, separator);
-    (rows.by_ref().take(limit).map(|row| row.iter().map(Into::into).collect()).collect(), rows.count())
+    (rows.by_ref().take(limit).map(|row| row.iter().take(CELLS).map(Into::into).collect()).collect(), rows.count())
 }
 
 #[cfg(test)]

@@ -75,3 +75,11 @@ proptest! {
         prop_assert_eq!(canvas::edit(&text, "x", &undo).unwrap().0, original);
     }
 }
+
+#[test]
+fn an_edge_without_an_id_comes_back_with_its_node() {
+    let text = r#"{"nodes":[{"id":"a","type":"text","x":"40"}],"edges":[{"fromNode":"a","toNode":"a"}]}"#;
+    let (removed, undo) = formats::canvas::edit(text, "a", &[CanvasEdit::Remove { id: "a".into() }]).unwrap();
+    assert_eq!(formats::canvas::edit(&removed, "a", &undo).unwrap().0, text);
+    assert_eq!(formats::canvas::parse(text, "a").unwrap().nodes[0].rect.x, 40);
+}

@@ -20,6 +20,8 @@ pub struct Card {
     pub plan: Option<String>,
     pub kind: AskKind,
     pub summary: String,
+    /// A command with nothing beside its line, or an everyday edit, which can be undone.
+    pub is_plain: bool,
     pub reason: String,
     pub html: String,
     pub questions: Vec<Question>,
@@ -96,6 +98,7 @@ pub fn one_line(summary: &str) -> String {
 
 pub fn card(Request { id, reason, subject, always, loose }: Request, launch: &Launch) -> Card {
     let (mut exact, mut questions, mut everyday_edit) = (Vec::new(), Vec::new(), false);
+    let is_bare_command = matches!(&subject, Subject::Command { options, .. } if options.is_empty());
     let plan = if let Subject::Plan(plan) = &subject { Some(plan.clone()) } else { None };
     let (kind, summary, html) = match subject {
         Subject::Command { command, options } => {
@@ -140,6 +143,7 @@ pub fn card(Request { id, reason, subject, always, loose }: Request, launch: &La
         plan,
         kind,
         summary,
+        is_plain: is_bare_command || everyday_edit,
         reason: mark_invisible(&first_line(&reason, 200)),
         html,
         questions,
@@ -173,7 +177,7 @@ mod tests {
         assert!(write("new/note.md").everyday_edit);
         assert_eq!(write("new/note.md").always, [Grant::EditFile("new/note.md".into())]);
         for path in ["link/x.md", "../x.md", "new/../../x.md", "broken.md", ".claude/settings.json", ".bot.yml"] {
-            assert!(!write(path).everyday_edit, "{path}");
+            assert!(!write(path).everyday_edit && !write(path).is_plain, "{path}");
         }
         assert_eq!(write("link/x.md").summary, outside.join("x.md").display().to_string());
     }

@@ -65,7 +65,7 @@ impl DataDir {
         self.0.join("logs")
     }
 
-    fn state(&self) -> PathBuf {
+    pub(crate) fn state(&self) -> PathBuf {
         self.0.join("state")
     }
 
@@ -104,6 +104,12 @@ impl DataDir {
         self.state().join("snapshots.db")
     }
 
+    /// SQLite would take an emptied file for a new one.
+    pub(crate) fn check_not_emptied(&self) -> Reply<()> {
+        let is_emptied = self.database().metadata().is_ok_and(|file| file.len() == 0) && self.search_index().exists();
+        if is_emptied { Err(Refusal::DamagedDatabase(self.database().display().to_string())) } else { Ok(()) }
+    }
+
     pub(crate) fn search_index(&self) -> PathBuf {
         self.state().join("search.db")
     }
@@ -126,7 +132,16 @@ impl DataDir {
     }
 
     pub(crate) fn memory(&self, bot: &BotId) -> PathBuf {
-        self.0.join("memory").join(bot.as_str())
+        self.memories().join(bot.as_str())
+    }
+
+    fn memories(&self) -> PathBuf {
+        self.0.join("memory")
+    }
+
+    /// What a backup holds beside the databases.
+    pub(crate) fn kept_files(&self) -> [PathBuf; 5] {
+        [self.config_file(), self.token_file(), self.dropbox_file(), self.runs(), self.memories()]
     }
 
     /// Everything but the bots' memories and worktrees.

@@ -4,7 +4,12 @@
 use crate::{DataDir, Host, accounts::cli_of, blocking, courier::digest, library::Library};
 use formats::config::Config;
 use protocol::{Account, Agent, Check, Device, Health, Login, Problem, Reply};
-use std::{path::Path, time::Duration};
+use snapshots::Snapshots;
+use std::{
+    path::{Path, PathBuf},
+    time::Duration,
+};
+use store::Store;
 use text::{Lang, byte_size};
 
 const LOW_DISK_BYTES: u64 = 1 << 30;
@@ -23,6 +28,18 @@ fn config_check(data: &DataDir, lang: Lang) -> Check {
     match data.config() {
         Ok(_) => check("config", Health::Ok, lang.config_is_fine(), ""),
         Err(refusal) => check("config", Health::Fail, refusal.explain(lang), lang.fix_config()),
+    }
+}
+
+fn database_check(data: &DataDir, lang: Lang) -> Check {
+    let examine = |path: PathBuf, examine: fn(&Path) -> Reply<()>| if path.exists() { examine(&path) } else { Ok(()) };
+    let verdict = data
+        .check_not_emptied()
+        .and_then(|()| examine(data.database(), |path| Store::examine(path).map(drop)))
+        .and_then(|()| examine(data.snapshots(), Snapshots::examine));
+    match verdict {
+        Ok(()) => check("databases", Health::Ok, lang.databases_are_fine(), ""),
+        Err(refusal) => check("databases", Health::Fail, refusal.explain(lang), ""),
     }
 }
 
@@ -126,7 +143,11 @@ pub async fn examine_without_host(data: &DataDir, lang: Lang) -> Vec<Check> {
     }
     let host = check("host", Health::Fail, lang.host_is_not_running(), lang.fix_host());
     let agents = config.map(|_| agent_checks(&accounts, lang)).unwrap_or_default();
-    [host, config_check(data, lang)].into_iter().chain(agents).chain(disk_check("disk", data.path(), lang)).collect()
+    [host, config_check(data, lang), database_check(data, lang)]
+        .into_iter()
+        .chain(agents)
+        .chain(disk_check("disk", data.path(), lang))
+        .collect()
 }
 
 impl Host {
@@ -135,7 +156,7 @@ impl Host {
         let on_disk = blocking(move || {
             let no_vault = || vec![check("vault", Health::Fail, lang.no_vault(), lang.fix_no_vault())];
             let vault = library.map_or_else(no_vault, |library| vault_checks(&library, lang));
-            let config = [config_check(&data, lang)].into_iter();
+            let config = [config_check(&data, lang), database_check(&data, lang)].into_iter();
             Ok(Vec::from_iter(
                 config
                     .chain(vault)

@@ -1,6 +1,6 @@
 //! Keeping the snapshots: baselines in the background, every step while a turn runs, and pruning.
 
-use crate::{DataDir, engine::Engine, now, workshop::Workshop};
+use crate::{DataDir, clock::Clock, engine::Engine, now, workshop::Workshop};
 use protocol::{Millis, Reply};
 use snapshots::{Baseline, Limits, Snapshots};
 use std::{
@@ -25,7 +25,7 @@ const TURN_PACE: Duration = Duration::from_millis(50);
 const SLOWEST_TURN_PACE: Duration = Duration::from_secs(1);
 /// A checkout has no watcher, so each look reads all of its folders.
 const CHECKOUT_PACE: Duration = Duration::from_millis(250);
-const PRUNE_EVERY: Millis = 3_600_000;
+const PRUNE_EVERY: Duration = Duration::from_secs(3600);
 
 /// A root, and a folder under it.
 pub type Place = (PathBuf, String);
@@ -63,9 +63,11 @@ impl Keeper {
     /// Makes sure that what `places` hold now can be put back.
     pub async fn before_turn(&self, places: Vec<Place>) -> Reply<()> {
         for place in places {
-            let root = place.0.clone();
+            let (root, folder) = place.clone();
             self.cover(place).await?;
-            self.snapshots.run(move |snapshots| snapshots.catch_up(&root)).await?;
+            self.snapshots
+                .run(move |snapshots| snapshots.fill_gaps(&root, &folder).and_then(|()| snapshots.catch_up(&root)))
+                .await?;
         }
         Ok(())
     }
@@ -99,10 +101,9 @@ impl Keeper {
     }
 
     pub async fn follow(self: Arc<Self>, engine: Engine, mut changes: watch::Receiver<bool>) {
-        let (mut unseen_since, mut pruned) = (None::<Instant>, 0);
+        let (mut unseen_since, mut pruned, mut clock) = (None::<Instant>, Instant::now(), Clock::new());
         loop {
-            let wait = unseen_since
-                .map_or(Duration::from_millis(PRUNE_EVERY as u64), |since| IDLE_PACE.saturating_sub(since.elapsed()));
+            let wait = unseen_since.map_or(PRUNE_EVERY, |since| IDLE_PACE.saturating_sub(since.elapsed()));
             let has_changed = timeout(wait, changes.changed()).await.is_ok();
             let Ok((is_in_turn, limits)) = engine.run(|core| Ok((core.has_turn(), limits(core.config())))).await else {
                 sleep(IDLE_PACE).await;
@@ -111,16 +112,21 @@ impl Keeper {
             if has_changed && !is_in_turn && unseen_since.get_or_insert_with(Instant::now).elapsed() < IDLE_PACE {
                 continue;
             }
-            let (root, began, is_due) = (self.vault.root().to_owned(), Instant::now(), now() - pruned > PRUNE_EVERY);
+            let (root, began, is_due) = (self.vault.root().to_owned(), Instant::now(), pruned.elapsed() >= PRUNE_EVERY);
+            // A clock that is wrong for a moment must not make everything old.
+            let time = now().min(clock.expected());
             let look = self.snapshots.run(move |snapshots| {
                 let kept = snapshots.follow(&root)?;
                 if is_due || kept > 0 && snapshots.is_short_of_room() {
-                    snapshots.prune(limits, now())?;
+                    snapshots.prune(limits, time)?;
                 }
                 Ok(())
             });
             _ = look.await;
-            (unseen_since, pruned) = (None, if is_due { now() } else { pruned });
+            unseen_since = None;
+            if is_due {
+                (pruned, clock) = (Instant::now(), Clock::new());
+            }
             sleep((4 * began.elapsed()).clamp(TURN_PACE, SLOWEST_TURN_PACE)).await;
         }
     }

@@ -5,7 +5,9 @@
 //! the vault, off that thread. The [`services`] join the two for people, and the [`tools`] for agents.
 
 mod accounts;
+mod backup;
 mod cards;
+mod clock;
 mod courier;
 mod data_dir;
 mod desktop;
@@ -30,6 +32,7 @@ mod workflows;
 mod workshop;
 
 pub use agents::{MARK_VARIABLE as WORKER_VARIABLE, TOOL_SERVER};
+pub use backup::back_up;
 pub use data_dir::{Beacon, DataDir, Hold, Ticket};
 pub use doctor::examine_without_host;
 pub use engine::ToolUser;
@@ -37,6 +40,7 @@ pub use feed::{Position, Subscription};
 pub use formats::config::Config;
 pub use hooks::{Hooked, install_hooks, install_spring_hooks};
 pub use library::install_rules;
+pub use render::syntax_licences;
 pub use replay::{Replay, ReplayOptions, replay};
 pub use services::{Caller, Destination};
 pub use vault::now;

@@ -3,7 +3,10 @@
 use crate::{engine::Changes, library::Library};
 use protocol::{Body, Item};
 use render::{Context, Stream};
-use text::Lang;
+use text::{Lang, shorten};
+
+/// Of a longer answer, the start and the end. The log has all of it.
+const SHOWN_BYTES: usize = 1024 * 1024;
 
 /// Remembers what its viewer has of the streaming answer, so that only changed blocks are sent.
 #[derive(Default)]
@@ -22,7 +25,7 @@ impl Typesetter {
             let body: Body = body.map_prose(|text| {
                 let mut stream = self.streaming.take_if(|(streaming, _)| *streaming == n).unwrap_or_default().1;
                 let live = changes.live == Some(n);
-                let prose = stream.update(text, !live, &context);
+                let prose = stream.update(shorten(text, SHOWN_BYTES), !live, &context);
                 if live {
                     self.streaming = Some((n, stream));
                 }

@@ -20,7 +20,9 @@ use tokio::time::timeout;
 const SETTLE: Duration = Duration::from_millis(500);
 
 pub struct ReplayOptions {
+    pub allow_recorded: bool,
     pub allow_all: bool,
+    pub trust: bool,
     pub restore_only: bool,
 }
 
@@ -42,6 +44,8 @@ pub struct Replay {
     pub state: Option<TaskState>,
     pub problem: Option<String>,
     pub denied: Vec<String>,
+    /// Configuration that would run code, and was left off.
+    pub untrusted: Vec<String>,
     pub checks: Vec<Recheck>,
     /// `None` when no result was known, or a check could not be run again.
     pub same: Option<bool>,
@@ -131,6 +135,8 @@ async fn recheck(
     let mut command = tokio::process::Command::new("bash");
     command
         .args(["-c", &script])
+        .env_clear()
+        .envs(agents::worker_environment(env::vars_os(), &Default::default()))
         .current_dir(folder.as_ref().unwrap_or(&launch.folder))
         .stdin(Stdio::null())
         .kill_on_drop(true);
@@ -160,16 +166,17 @@ async fn recheck(
     exit_status
 }
 
-fn launch_for(run: &RunRecord, data: &DataDir, worktree: &Path, folder: PathBuf, trusted: bool) -> Reply<Launch> {
+fn launch_for(run: &RunRecord, data: &DataDir, worktree: &Path, folder: PathBuf, trust: bool) -> Reply<Launch> {
     let agent = run.summary.agent;
     let cli = cli_of(agent, &data.config()?, data).ok_or(Refusal::AgentMissing(agent))?;
+    let folder_config = folder_config(&folder, None);
     Ok(Launch {
         program: cli.program,
         environment: cli.environment,
         settings: Settings { agent, model: run.model.clone(), ..Settings::default() },
         instructions: Instructions::read(worktree, &folder, None, String::new()),
-        folder_config: folder_config(&folder, None),
-        trusted,
+        trusted: trust || folder_config.files.is_empty(),
+        folder_config,
         is_disposable: true,
         memory: worktree.with_extension("memory"),
         private: data.private(),
@@ -205,19 +212,23 @@ pub async fn replay(data: &DataDir, bundle: Bundle, options: ReplayOptions, lang
         return Ok(report);
     }
 
-    // The project's configuration has run on this machine before, if it is as it was.
-    let launch =
-        launch_for(&run, data, &worktree, folder.clone(), report.drifted.iter().all(|path| path.starts_with("~/")))?;
+    let launch = launch_for(&run, data, &worktree, folder.clone(), options.trust)?;
+    let untrusted = launch.folder_config.files.keys().filter(|_| !launch.trusted);
+    report.untrusted = untrusted.map(|path| path.display().to_string()).collect();
     let ran = run.calls.iter().filter(|call| {
         call.tool == "Bash" && (call.exit_status.is_some() || call.status == protocol::WorkStatus::Done)
     });
     let commands =
         ran.filter_map(|call| Some(script_of(&moved.text(bundle.call(&call.artifact)?.0["command"].as_str()?))));
+    // The checks are run afterwards in any case.
+    let may_repeat = |command: &String| {
+        options.allow_recorded || runs::checks_in(command).and_then(|checks| checks.script()).as_ref() == Some(command)
+    };
     let (mask, shelf, agent, session) =
         (Mask::knowing(&launch.environment), bundle.shelf.clone(), run.summary.agent, run.summary.id.clone());
     let mut conversation = Conversation {
         launch,
-        commands: (!options.allow_all).then(|| commands.filter(|command| runs::stays_local(command)).collect()),
+        commands: (!options.allow_all).then(|| commands.filter(may_repeat).collect()),
         happenings: Vec::new(),
         denied: Vec::new(),
     };

@@ -68,8 +68,7 @@ impl Searcher {
     ) -> Reply<T> {
         let is_damaged = self.is_damaged.clone();
         let checked = move |index: &mut _| {
-            work(index)
-                .inspect_err(|refusal| is_damaged.store(matches!(refusal, Refusal::Storage(_)), Ordering::Relaxed))
+            work(index).inspect_err(|refusal| is_damaged.store(refusal.is_of_a_database(), Ordering::Relaxed))
         };
         self.index.run(checked).await
     }
@@ -80,7 +79,11 @@ impl Searcher {
         let mut unread = self.with_index(move |index| index.unread(&ends)).await?;
         while let Some((session, range)) = unread.pop() {
             let (id, wanted) = (session.clone(), range.clone());
-            let items = self.engine.run(move |core| core.store().items_in(&id, wanted, ITEMS_PER_STEP)).await?;
+            let items = match self.engine.run(move |core| core.store().items_in(&id, wanted, ITEMS_PER_STEP)).await {
+                // The other conversations can still be found.
+                Err(Refusal::DamagedDatabase(_)) => Vec::new(),
+                items => items?,
+            };
             let end = items.get(ITEMS_PER_STEP as usize - 1).map_or(range.end, |last| last.n + 1);
             unread.extend((end < range.end).then(|| (session.clone(), end..range.end)));
             self.with_index(move |index| {

@@ -40,9 +40,10 @@ fn comparable(path: &Path) -> String {
 
 impl Call {
     /// `None` for one that cannot write. `folders` begins with the one that it works in, and ends with the bot's own.
-    pub fn of(activity: Activity, is_own: bool, folders: Vec<PathBuf>) -> Option<Self> {
+    pub fn of(activity: Activity, is_own: bool, latest_turn: Millis, folders: Vec<PathBuf>) -> Option<Self> {
         let Activity { kind, status, started, allowed, ended, paths, title, .. } = activity;
-        let began = allowed.map_or(started - HEARD_LATE, |allowed| allowed - TICK);
+        let earliest = (started - HEARD_LATE).max(if latest_turn <= started { latest_turn } else { 0 });
+        let began = allowed.map_or(earliest, |allowed| allowed - TICK);
         let ended = ended.map_or(Millis::MAX, |ended| {
             if status == WorkStatus::Cut { ended.min(began.saturating_add(CUT_CALL)) } else { ended }
         });

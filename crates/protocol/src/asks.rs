@@ -33,11 +33,6 @@ impl AskKind {
             Self::Inbox => lang.has_a_proposal(),
         }
     }
-
-    /// Whether Allow may be offered beside `summary` alone, without the card.
-    pub fn is_answerable_from(self, summary: &str) -> bool {
-        matches!(self, Self::Command | Self::Edit | Self::Organise) && summary.chars().count() <= BRIEF_LETTERS
-    }
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -49,6 +44,9 @@ pub struct Ask {
     pub kind: AskKind,
     /// One line of plain text, for lists.
     pub summary: String,
+    /// The summary leaves out nothing that could do harm.
+    #[serde(default)]
+    pub is_plain: bool,
     /// The agent's own account of why; not to be trusted.
     pub reason: String,
     /// The whole request as sanitised HTML.
@@ -58,6 +56,13 @@ pub struct Ask {
     pub rows: Vec<InboxRow>,
     /// Exactly what "Always" would store. Empty when it is not offered.
     pub always: Vec<Grant>,
+}
+
+impl Ask {
+    /// Whether Allow may be offered beside the summary alone, without the card.
+    pub fn is_answerable_from_summary(&self) -> bool {
+        self.is_plain && self.summary.chars().count() <= BRIEF_LETTERS
+    }
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]

@@ -1,7 +1,7 @@
 //! Every reason for which the host says no.
 
 use crate::{Agent, Settlement};
-use std::{fmt::Display, path::Path};
+use std::{fmt::Display, io::ErrorKind, path::Path};
 use text::Lang;
 
 pub type Reply<T> = Result<T, Refusal>;
@@ -68,10 +68,7 @@ pub enum Refusal {
         line: usize,
         refusal: Box<Refusal>,
     },
-    BadCron {
-        cron: String,
-        cause: String,
-    },
+    BadCron(String),
     NeverDue(String),
     BadZone(String),
     BadRoutineName(usize),
@@ -89,6 +86,8 @@ pub enum Refusal {
     NoFreeNumber(String),
     NoArchive,
     HasBot(String),
+    /// With the folder that the bot is still in.
+    BotReassigned(String),
     NotInInbox(String),
     NoJournalEntry,
     CannotUndo(String),
@@ -143,13 +142,34 @@ pub enum Refusal {
     /// With the holder's process id and address, once it has finished starting.
     DataDirHeld(Option<(u32, String)>),
     NewerData,
+    DamagedDatabase(String),
+    BackupInside,
     Storage(String),
     ShuttingDown,
+}
+
+/// The system's own words end in a number, and are English.
+fn in_words(cause: &str, lang: Lang) -> &str {
+    let Some((words, number)) = cause.strip_suffix(')').and_then(|cause| cause.rsplit_once(" (os error ")) else {
+        return cause;
+    };
+    match number.parse().map(|number| std::io::Error::from_raw_os_error(number).kind()) {
+        Ok(ErrorKind::NotFound) => lang.os_not_found(),
+        Ok(ErrorKind::NotADirectory) => lang.os_not_a_folder(),
+        Ok(ErrorKind::PermissionDenied) => lang.os_denied(),
+        Ok(ErrorKind::StorageFull | ErrorKind::QuotaExceeded) => lang.os_full(),
+        Ok(ErrorKind::ReadOnlyFilesystem) => lang.os_read_only(),
+        _ => words,
+    }
 }
 
 impl Refusal {
     pub fn io(path: impl AsRef<Path>, cause: impl Display) -> Self {
         Self::Io { path: path.as_ref().display().to_string(), cause: cause.to_string() }
+    }
+
+    pub fn is_of_a_database(&self) -> bool {
+        matches!(self, Self::Storage(_) | Self::DamagedDatabase(_))
     }
 
     pub fn explain(&self, lang: Lang) -> String {
@@ -183,7 +203,7 @@ impl Refusal {
             Self::ChangedMeanwhile(path) => lang.changed_meanwhile(path),
             Self::CannotSplice(path) => lang.cannot_splice(path),
             Self::BadFile { path, line, cause } => lang.bad_file(path, line, cause),
-            Self::Io { path, cause } => lang.io_failed(path, cause),
+            Self::Io { path, cause } => lang.io_failed(path, &in_words(cause, lang)),
             Self::TooLarge { path, limit_bytes } => lang.too_large(path, &text::byte_size(*limit_bytes)),
             Self::MessageTooLong => lang.message_too_long(&text::byte_size(crate::MESSAGE_LIMIT_BYTES)),
             Self::NotStarted(path) => lang.not_started(path),
@@ -194,7 +214,7 @@ impl Refusal {
             Self::OrchestratorStays => lang.orchestrator_stays().into(),
             Self::ReviewOutdated => lang.review_outdated().into(),
             Self::AtLine { path, line, refusal } => lang.bad_file(path, line, &refusal.explain(lang)),
-            Self::BadCron { cron, cause } => lang.bad_cron(cron, cause),
+            Self::BadCron(cron) => lang.bad_cron(cron),
             Self::NeverDue(cron) => lang.never_due(cron),
             Self::BadZone(name) => lang.bad_zone(name),
             Self::BadRoutineName(limit) => lang.bad_routine_name(limit),
@@ -208,6 +228,7 @@ impl Refusal {
             Self::OutOfRange { name, example } => lang.out_of_range(name, example),
             Self::NoFreeNumber(path) => lang.no_free_number(path),
             Self::NoArchive => lang.no_archive().into(),
+            Self::BotReassigned(path) => lang.bot_reassigned(path),
             Self::HasBot(path) => lang.has_bot(path),
             Self::NotInInbox(path) => lang.not_in_inbox(path),
             Self::NoJournalEntry => lang.no_journal_entry().into(),
@@ -257,6 +278,8 @@ impl Refusal {
             Self::CannotPublish(advice) => advice.clone(),
             Self::DataDirHeld(Some((pid, url))) => lang.data_dir_held(pid, url),
             Self::DataDirHeld(None) => lang.data_dir_starting().into(),
+            Self::BackupInside => lang.backup_inside().into(),
+            Self::DamagedDatabase(path) => lang.damaged_database(path),
             Self::NewerData => lang.newer_data().into(),
             Self::Storage(cause) => lang.storage_failed(cause),
             Self::ShuttingDown => lang.shutting_down().into(),

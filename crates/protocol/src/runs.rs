@@ -8,6 +8,21 @@ use text::Lang;
 /// Whoever is no subagent.
 pub const MAIN_ROLE: &str = "main";
 
+/// A role that the host knows, in the reader's language. Any other is its own name.
+pub fn role_name(key: &str, lang: Lang) -> &str {
+    match key {
+        MAIN_ROLE => lang.role_main(),
+        "host" => lang.role_host(),
+        "triage" => lang.phase_triage(),
+        "researcher" => lang.role_researcher(),
+        "brainstorm" => lang.phase_brainstorm(),
+        "planner" => lang.role_planner(),
+        "root-cause" => lang.role_root_cause(),
+        "reviewer" => lang.role_reviewer(),
+        other => other,
+    }
+}
+
 #[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[serde(rename_all = "lowercase")]
 pub enum TaskState {

@@ -55,7 +55,8 @@ fn with_paths(text: &str, resolve: Resolve) -> String {
 pub fn with_chips(text: &str, resolve: Resolve) -> Option<String> {
     let (mut html, mut done) = (String::new(), 0);
     for (start, _) in text.match_indices("[[") {
-        let Some((inside, _)) = text[start + 2..].split_once("]]").filter(|_| start >= done) else { continue };
+        let near = &text[start + 2..text.floor_char_boundary(start + 2 * PATH_BYTES)];
+        let Some((inside, _)) = near.split_once("]]").filter(|_| start >= done) else { continue };
         let (target, label) = inside.split_once('|').unwrap_or((inside, inside));
         let Some(path) = resolve(&format!("[[{target}]]")) else { continue };
         let before = &text[done..start];

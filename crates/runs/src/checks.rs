@@ -20,12 +20,6 @@ const HARMLESS: [&str; 7] = ["cd", "echo", "printf", "export", "set", "true", "t
 const SETTING: [&str; 4] = ["cd", "export", "source", "."];
 /// They pass on all that they read, and do not judge it.
 const FILTERS: [&str; 4] = ["cat", "tail", "tee", "sort"];
-/// They work on files, and reach no other machine.
-const LOCAL: [&str; 27] = [
-    "awk", "cat", "chmod", "cp", "cut", "diff", "find", "grep", "head", "ln", "ls", "mkdir", "mv", "nl", "patch",
-    "pwd", "rg", "rm", "rmdir", "sed", "sort", "tail", "test", "touch", "tr", "uniq", "wc",
-];
-const GIT_LOOKS: [&str; 8] = ["status", "diff", "log", "show", "grep", "ls-files", "add", "commit"];
 const GIT_REWRITES: [&str; 10] =
     ["checkout", "restore", "stash", "reset", "revert", "switch", "merge", "pull", "rebase", "clean"];
 
@@ -267,20 +261,6 @@ fn is_git(words: &[String], verbs: &[&str]) -> bool {
     matches!(words, [program, verb, ..] if program == "git" && verbs.contains(&verb.as_str()))
 }
 
-/// Whether it only checks, and works on files with ordinary tools.
-pub fn stays_local(command: &str) -> bool {
-    let is_local = |words: &Vec<String>| match &words[..] {
-        [program, verb, ..] if matches!(program.as_str(), "npm" | "pnpm" | "yarn" | "bun" | "uv") => {
-            matches!(verb.as_str(), "ci" | "install" | "sync")
-        }
-        [program, rest @ ..] if LOCAL.iter().chain(&HARMLESS).any(|own| own == program) => {
-            !rest.iter().any(|word| word.starts_with("-exec") || word.contains("system("))
-        }
-        _ => is_git(words, &GIT_LOOKS),
-    };
-    Shell::default().script(command).others.iter().all(is_local)
-}
-
 /// Whether git puts files back or replaces them, which can leave no change to be seen afterwards.
 pub fn rewrites_tree(command: &str) -> bool {
     let only_branches = |words: &[String]| {
@@ -384,12 +364,6 @@ mod tests {
         );
         assert_eq!(alone("(cd web; npm test) && cargo test").unwrap(), "(cd web && npm test) && cargo test");
         assert_eq!(alone("for d in a b; do make -C $d test; done"), None);
-        assert!(stays_local("sed -i s/1/2/ a && make test | tail; git commit -am x"));
-        assert!(
-            !["make test && git push", "curl x | cat", "echo $(gh pr merge)", "if true; then true; else ssh a; fi"]
-                .into_iter()
-                .any(stays_local)
-        );
         assert_eq!(folder_after("cd ../web && (cd x; make)", "/r/api").unwrap(), "/r/web");
     }
 }

@@ -20,7 +20,7 @@ mod state;
 mod tree;
 
 pub use bundle::{Beginning, Bundle, Surroundings};
-pub use checks::{checks_in, folder_after, stays_local};
+pub use checks::{checks_in, folder_after};
 pub use happening::Happening;
 pub use hashes::hashes;
 pub use mask::{MASK, Mask, holds_credential};

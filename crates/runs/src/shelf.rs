@@ -18,6 +18,8 @@ use std::{
 
 pub const FOLDER: &str = ".ai-runs";
 const RUNS_KEPT: usize = 200;
+/// Whatever their age, since a wrong clock makes all of them old.
+const LATEST_KEPT: usize = 50;
 const BYTES_KEPT: u64 = 512 << 20;
 const AGE_KEPT: Millis = 90 * 86_400_000;
 /// A terminal's run that has been silent for this long will not send its Stop.
@@ -131,7 +133,9 @@ impl Shelf {
             bytes += manifest.bytes;
             *index > 0
                 && manifest.summary.state != TaskState::Running
-                && (*index >= RUNS_KEPT || bytes > BYTES_KEPT || now - manifest.summary.updated > AGE_KEPT)
+                && (*index >= RUNS_KEPT
+                    || bytes > BYTES_KEPT
+                    || *index >= LATEST_KEPT && now - manifest.summary.updated > AGE_KEPT)
         };
         self.remove(&Vec::from_iter(
             all.iter().enumerate().filter(is_surplus).map(|(_, manifest)| &manifest.summary.name),

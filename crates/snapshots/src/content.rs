@@ -51,12 +51,15 @@ impl Content {
 }
 
 impl Storage {
+    pub fn has_room_for(&self, length: i64) -> bool {
+        self.room.get() >= length + if length > SMALL_BYTES { self.limits.bytes as i64 / 4 } else { 0 }
+    }
+
     /// With `if_room`, `None` when they are new and do not fit.
     fn store(&self, bytes: &[u8], if_room: bool) -> Reply<Option<i64>> {
         let (hash, length) = (Sha256::digest(bytes), bytes.len() as i64);
         let known = self.db.value("SELECT id FROM blobs WHERE hash = ?", [&hash[..]])?;
-        let reserve = if length > SMALL_BYTES { self.limits.bytes as i64 / 4 } else { 0 };
-        if known.is_some() || if_room && self.room.get() < length + reserve {
+        if known.is_some() || if_room && !self.has_room_for(length) {
             return Ok(known);
         }
         self.room.set(self.room.get() - length);

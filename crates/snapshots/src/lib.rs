@@ -2,6 +2,7 @@
 //! and takes them back. It knows nothing of sessions or agents, and never runs git.
 
 mod content;
+mod gaps;
 mod history;
 mod listing;
 mod retention;
@@ -59,6 +60,8 @@ struct Root {
     looked_at: Millis,
     /// For each file that was just copied: `looked_at` as it was then, and when it may be copied again.
     resting: HashMap<String, (Millis, Millis)>,
+    /// For a folder, since its gaps were last filled.
+    least_room: HashMap<String, i64>,
 }
 
 #[derive(Clone, Copy)]
@@ -82,6 +85,14 @@ impl Snapshots {
         Ok(Self { store, vault, watch, roots: HashMap::new() })
     }
 
+    pub fn examine(path: &Path) -> Reply<()> {
+        Database::examine(path, MIGRATIONS).map(drop)
+    }
+
+    pub fn copy(path: &Path, to: &Path) -> Reply<()> {
+        Database::examine(path, MIGRATIONS)?.copy(to).map(drop)
+    }
+
     fn load_root(&self, path: &Path) -> Reply<Root> {
         let (db, name, is_vault) = (&self.store.db, path.to_string_lossy(), path == self.vault.root());
         db.write("INSERT INTO roots VALUES (NULL, ?1, '[]', ?2) ON CONFLICT DO UPDATE SET used = ?2", (&name, now()))?;
@@ -101,6 +112,7 @@ impl Snapshots {
             covered,
             looked_at: 0,
             resting: HashMap::new(),
+            least_room: HashMap::new(),
         })
     }
 

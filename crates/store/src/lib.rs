@@ -35,6 +35,17 @@ impl Store {
         Database::open(path, "PRAGMA synchronous = FULL;", MIGRATIONS).map(Self)
     }
 
+    /// For reading, beside its host.
+    pub fn examine(path: &Path) -> Reply<Self> {
+        Database::examine(path, MIGRATIONS).map(Self)
+    }
+
+    /// The copy has no workers: a host that opened it would end those of the host that it came from.
+    pub fn copy(&self, to: &Path) -> Reply<()> {
+        let copy = self.0.copy(to)?;
+        copy.write("DELETE FROM workers", []).and_then(|_| copy.commit())
+    }
+
     /// Commits whatever was written, together with the feed's `revision`.
     pub fn commit(&self, revision: u64) -> Reply<()> {
         if self.0.has_writes() {

@@ -28,6 +28,8 @@ fn a_newer_or_damaged_database_is_refused_untouched() {
     Connection::open(&newer).unwrap().execute_batch("PRAGMA user_version = 99").unwrap();
     assert_eq!(Store::open(&newer).err(), Some(Refusal::NewerData));
     std::fs::write(&damaged, [7; 4096]).unwrap();
-    assert!(matches!(Store::open(&damaged).err(), Some(Refusal::Storage(cause)) if cause.contains("damaged.db")));
+    assert!(
+        matches!(Store::open(&damaged).err(), Some(Refusal::DamagedDatabase(path)) if path.ends_with("damaged.db"))
+    );
     assert_eq!(std::fs::read(&damaged).unwrap(), [7; 4096]);
 }

@@ -88,7 +88,9 @@ impl Vault {
         self.beside(parent_path(path), self.stem_of(path), |copy| {
             all.iter().try_for_each(|from| {
                 let to = protocol::after_move(from, path, copy);
-                self.writes.during(&[&to], || copy_one(&root, from, &to)).map_err(failed(&to))
+                let copied = self.writes.during(&[&to], || copy_one(&root, from, &to));
+                // Once its first entry is there, the copy is ours to take away.
+                copied.inspect_err(|_| _ = (from != path).then(|| root.remove_dir_all(copy))).map_err(failed(&to))
             })
         })
     }

@@ -43,13 +43,8 @@ impl Role {
     pub fn name(self, lang: Lang) -> String {
         match self {
             Self::Main => lang.phase_implement().into(),
-            Self::Triage => lang.phase_triage().into(),
-            Self::Researcher => lang.role_researcher().into(),
-            Self::Brainstorm => lang.phase_brainstorm().into(),
-            Self::Planner => lang.role_planner().into(),
             Self::Layer(layer) => lang.role_layer(&layer.key()),
-            Self::RootCause => lang.role_root_cause().into(),
-            Self::Reviewer => lang.role_reviewer().into(),
+            other => protocol::role_name(other.key(), lang).into(),
         }
     }
 

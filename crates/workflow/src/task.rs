@@ -93,8 +93,10 @@ impl Task {
     pub(crate) fn summary(&self, headline: &str, more: &str) -> String {
         let (lang, own) = (self.lang(), |title| section(&self.report, title).unwrap_or_default());
         let checks = listed(&self.changes.checks) + more;
-        let verdict =
-            Form::Review.choice(&self.review).map(|verdict| format!("VERDICT: {verdict}\n\n")).unwrap_or_default();
+        let verdict = Form::Review
+            .choice(&self.review)
+            .map(|verdict| format!("{}: {verdict}\n\n", lang.run_verdict()))
+            .unwrap_or_default();
         let from_review = |title| {
             section(&self.review, title)
                 .unwrap_or_default()
@@ -103,12 +105,14 @@ impl Task {
                 .unwrap_or_default()
                 .trim_end_matches(['*', '#', ' '])
         };
+        let mut risks = Vec::from([own("Remaining risks"), from_review("Residual Risks")].map(str::trim));
+        risks.dedup();
         let sections = [
-            ("Result", section(&self.report, "Result").unwrap_or(&self.report).into()),
-            ("Changed files", listed(self.changes.files.keys().map(|path| code(path)))),
-            ("Verification", if checks.is_empty() { lang.nothing_verified().into() } else { checks }),
-            ("Review", verdict + from_review("Findings")),
-            ("Remaining risks", [own("Remaining risks"), from_review("Residual Risks")].join("\n\n")),
+            (lang.run_result(), section(&self.report, "Result").unwrap_or(&self.report).into()),
+            (lang.run_files(), listed(self.changes.files.keys().map(|path| code(path)))),
+            (lang.run_verification(), if checks.is_empty() { lang.nothing_verified().into() } else { checks }),
+            (lang.phase_review(), verdict + from_review("Findings")),
+            (lang.remaining_risks(), risks.join("\n\n")),
         ];
         let body = sections.map(|(title, text): (_, String)| {
             format!(

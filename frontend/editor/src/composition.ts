@@ -4,6 +4,11 @@ import { EditorView, ViewPlugin } from '@codemirror/view';
 
 let composingIn: EventTarget | null = null;
 
+const INPUT_METHOD_KEY = 229;
+
+/** Safari ends a composition before it sends the key that ended it. */
+export const isInputMethodKey = (event: KeyboardEvent) => event.isComposing || event.keyCode === INPUT_METHOD_KEY;
+
 /** Sees composition in every field inside the editor, such as the one for finding. */
 export const watchComposition = ViewPlugin.define((view) => {
   view.dom.addEventListener('compositionstart', (event) => (composingIn = event.target), true);

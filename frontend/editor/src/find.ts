@@ -15,6 +15,7 @@ import {
 import { type Command, EditorView, keymap, type Panel, runScopeHandlers } from '@codemirror/view';
 import { element, iconButton, onPress } from './dom.ts';
 import type { Extent } from './splices.ts';
+import { isInputMethodKey } from './composition.ts';
 
 const MOST_COUNTED = 999;
 const PAUSE_MILLISECONDS = 150;
@@ -58,7 +59,7 @@ class FindPanel implements Panel {
         element('div', '', this.replacement, button('replace', replaceNext), button('replace_all', replaceAll)),
       );
     this.dom.addEventListener('keydown', (event) => {
-      if (!event.isComposing && runScopeHandlers(view, event, 'panel')) event.preventDefault();
+      if (!isInputMethodKey(event) && runScopeHandlers(view, event, 'panel')) event.preventDefault();
     });
     this.showQuery();
   }
@@ -87,7 +88,7 @@ class FindPanel implements Panel {
     field.addEventListener('input', () => this.ask(this.query.caseSensitive));
     field.addEventListener('keydown', (event) => {
       // Safari ends the composition before the key that ended it arrives, and tells only by this code.
-      if (event.key !== 'Enter' || event.isComposing || event.keyCode === 229) return;
+      if (event.key !== 'Enter' || isInputMethodKey(event)) return;
       event.preventDefault();
       onEnter(event);
     });

@@ -37,6 +37,16 @@ pub enum Command {
     },
     #[command(about = lang().help_doctor())]
     Doctor,
+    #[command(about = lang().help_backup())]
+    Backup {
+        #[arg(value_name = "DIR", help = lang().help_backup_to())]
+        to: PathBuf,
+    },
+    #[command(about = lang().help_completions())]
+    Completions { shell: clap_complete::Shell },
+    /// For packaging.
+    #[command(hide = true)]
+    SyntaxLicences,
     #[command(about = lang().help_service(), subcommand)]
     Service(ServiceAction),
     /// Any word is taken, since a usage error's status would block the agent.
@@ -212,6 +222,10 @@ pub enum RunsAction {
     Replay {
         #[command(flatten)]
         run: WhichRun,
+        #[arg(long, help = lang().help_replay_recorded())]
+        allow_recorded: bool,
+        #[arg(long, help = lang().help_replay_trust())]
+        trust: bool,
         #[arg(long, help = lang().help_replay_all())]
         allow_all: bool,
         #[arg(long, help = lang().help_restore_only())]

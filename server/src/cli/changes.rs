@@ -46,10 +46,10 @@ pub fn undo(
     let lang = super::lang();
     let left =
         [(unsure > 0).then(|| lang.count_unsure(&unsure)), (uncovered > 0).then(|| lang.count_uncovered(&uncovered))];
-    remarks.into_iter().chain(left.into_iter().flatten()).for_each(|remark| eprintln!("{}", printable(&remark)));
-    if after.is_empty() {
-        return Err(Refusal::NothingToUndo.into());
-    }
+    let mut remarks = Vec::from_iter(remarks.into_iter().chain(left.into_iter().flatten()));
+    let failure = after.is_empty().then(|| remarks.pop().map_or_else(|| Refusal::NothingToUndo.into(), Complaint));
+    remarks.iter().for_each(|remark| eprintln!("{}", printable(remark)));
+    failure.map_or(Ok(()), Err)?;
     print(&after, printer);
     Ok(())
 }

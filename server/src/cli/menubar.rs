@@ -53,7 +53,7 @@ fn menu(client: &Client, data_dir: Option<&Path>) -> Result<Vec<String>, Complai
             item(&format!("{}: {}", name(&ask.bot), ask.kind.wanted(lang)), &card),
             item(&ask.summary, &card),
         ]);
-        lines.extend(ask.kind.is_answerable_from(&ask.summary).then(|| item(lang.allow(), &answers(ask, "allow"))));
+        lines.extend(ask.is_answerable_from_summary().then(|| item(lang.allow(), &answers(ask, "allow"))));
         lines.push(item(lang.deny(), &answers(ask, "deny")));
     }
     lines.push("---".into());

@@ -20,11 +20,15 @@ pub use arguments::{Arguments, ServeOptions};
 pub use printer::{Printer, printable};
 
 use arguments::{Command, PresetName};
+use clap::CommandFactory;
 use client::Client;
 use host::DataDir;
 use protocol::{Preset, Refusal};
 use serde_json::json;
-use std::path::Path;
+use std::{
+    io::{Write, stdout},
+    path::Path,
+};
 use text::Lang;
 
 /// Why a command failed, in the person's language.
@@ -81,6 +85,17 @@ pub fn run(Arguments { data_dir, json, command }: Arguments) -> Result<(), Compl
         Command::Spring(action) => spring::run(action, data, printer),
         Command::Workflows { action } => workflows::run(action, printer),
         Command::Doctor => doctor::run(&data?, printer),
+        Command::Backup { to } => {
+            let path = host::back_up(&data?, &to)?.display().to_string();
+            printer.print(&json!({"path": path}), || lang().backed_up(&path));
+            Ok(())
+        }
+        Command::Completions { shell } => {
+            let mut script = Vec::new();
+            clap_complete::generate(shell, &mut Arguments::command(), "folderbot", &mut script);
+            Ok(stdout().write_all(&script)?)
+        }
+        Command::SyntaxLicences => Ok(stdout().write_all(host::syntax_licences().as_bytes())?),
         Command::Service(action) => service::run(action, &data?, printer),
         Command::Client(command) => commands::run(&Client::find(&data?)?, command, printer),
     }

@@ -78,6 +78,7 @@ fn describe(replay: &Replay) -> String {
         (lang.replay_drifted(), &replay.drifted),
         (lang.replay_masked(), &replay.restored.masked),
         (lang.replay_missing(), &replay.restored.missing),
+        (lang.replay_untrusted(), &replay.untrusted),
         (lang.replay_denied(), &replay.denied),
     ];
     let lists = lists.into_iter().flat_map(|(title, all)| all.iter().map(move |item| format!("{title}\t{item}")));
@@ -114,11 +115,11 @@ pub fn run(action: RunsAction, data: &DataDir, printer: Printer) -> Result<(), C
             let copy = export(&find(run, data)?, &to)?.to_string_lossy().into_owned();
             printer.print(&json!({"path": copy}), || copy.clone());
         }
-        RunsAction::Replay { run, allow_all, restore_only } => {
+        RunsAction::Replay { run, allow_recorded, allow_all, trust, restore_only } => {
             let replay = runtime()?.block_on(host::replay(
                 data,
                 find(run, data)?,
-                ReplayOptions { allow_all, restore_only },
+                ReplayOptions { allow_recorded, allow_all, trust, restore_only },
                 lang(),
             ))?;
             printer.print(&replay, || describe(&replay));

@@ -73,6 +73,7 @@ async fn without_a_credential_every_route_but_four_is_refused() {
             for headers in [&[][..], &claims] {
                 let response = site.send(method, &path, headers, "{}").await;
                 assert_eq!(response.status(), StatusCode::UNAUTHORIZED, "{method} {path}");
+                assert_eq!(response.headers()[header::X_CONTENT_TYPE_OPTIONS], "nosniff");
                 assert!(!response.headers().contains_key(header::ACCESS_CONTROL_ALLOW_ORIGIN));
             }
         }
@@ -85,7 +86,11 @@ async fn an_unpaired_browser_gets_only_the_pairing_page() {
     let code = site.host.new_pairing().await.unwrap().code;
     let response = site.send("GET", "/", &[], "").await;
     assert_eq!(response.status(), StatusCode::OK);
-    assert!(response.headers()[header::CONTENT_SECURITY_POLICY].to_str().unwrap().starts_with("default-src 'none'"));
+    let policy = response.headers()[header::CONTENT_SECURITY_POLICY].to_str().unwrap();
+    let allowed = ["'none'", "'self'", "'wasm-unsafe-eval'", "data:", "blob:"];
+    let mut sources = policy.split(';').flat_map(|directive| directive.split_whitespace().skip(1));
+    assert!(sources.all(|source| allowed.contains(&source) || source.starts_with("'nonce-")), "{policy}");
+    assert!(policy.starts_with("default-src 'none'; script-src 'self' 'wasm-unsafe-eval';"), "{policy}");
     let page = String::from_utf8(to_bytes(response.into_body(), usize::MAX).await.unwrap().into()).unwrap();
     assert!(page.contains("Pair this device") && page.contains(r#""snapshot":null"#) && !page.contains(&code));
 }

@@ -8,7 +8,7 @@ use super::{
 use crate::{
     browser::{effect, file_address, now, sleep},
     documents::saver::LONGEST_WAIT_MILLIS,
-    widgets::{all, block, live, nothing, text, trusted_html, when},
+    widgets::{all, block, is_input_method_key, live, nothing, text, trusted_html, when},
 };
 use leptos::{ev, html, prelude::*, task::spawn_local};
 use protocol::{CanvasEdge, CanvasEdit, CanvasList, CanvasNode, EdgeEnd, FileKind, NodeKind, Rect, file_name};
@@ -68,7 +68,7 @@ fn typing(board: Board, id: String, key: &'static str, initial: String, rect: Re
     let on_key = move |event: ev::KeyboardEvent| {
         let ends = event.key() == "Escape"
             || event.key() == "Enter" && (key != "text" || event.ctrl_key() || event.meta_key());
-        if ends && !event.is_composing() {
+        if ends && !is_input_method_key(&event) {
             event.prevent_default();
             _ = board.root.get_untracked().map(|root| root.focus());
         }
@@ -185,7 +185,7 @@ pub fn node(items: Items, id: String) -> AnyView {
             style=("--tone", move || node.read().as_ref().map(|node| tone(&node.colour)))
         >
             {live(move || inside.get().map_or_else(nothing, |(kind, words, html)| content(kind, words, html)))}
-            {when(move || handling.get().editing, field)}
+            {when(move || handling.get().editing && node.read().is_some(), field)}
             {when(move || handling.get().selected, handles)}
         </div>
     }

@@ -16,11 +16,16 @@ fn thread_parameters(launch: &Launch) -> Value {
     let projects: Value = levels.map(|level| (level.to_string_lossy(), trust.clone())).collect();
     // With any path denied, no command leaves the sandbox: not by the user's own allow rules, and not when a person
     // approves it, so it has no network. Only a session that must never act unasked can afford that.
-    let is_strict = launch.restriction().is_some() || launch.always_asks;
-    let private = launch.private.iter().filter(|_| is_strict);
-    let denied: Value = private.map(|path| (path.to_string_lossy(), "deny")).collect();
+    let is_strict = launch.restriction().is_some() || launch.always_asks || launch.is_disposable;
+    let permissions = if is_strict {
+        let denied: Value = launch.private.iter().map(|path| (path.to_string_lossy(), "deny")).collect();
+        json!({"extends": if launch.is_disposable { ":workspace" } else { ":read-only" }, "filesystem": denied})
+    } else {
+        let readable = launch.public.iter().map(String::as_str).chain([":minimal"]);
+        json!({"filesystem": readable.map(|path| (path, "read")).collect::<Value>()})
+    };
     let mut config = json!({
-        "permissions.folderbot": {"extends": if launch.is_disposable { ":workspace" } else { ":read-only" }, "filesystem": denied},
+        "permissions.folderbot": permissions,
         "default_permissions": "folderbot",
         "projects": projects,
         "project_doc_fallback_filenames": ["CLAUDE.md"],

@@ -41,7 +41,10 @@ impl Draft {
 
     fn insert(&mut self, list: CanvasList, index: u32, json: &str) -> Option<()> {
         let item = Item::new(json, None);
-        self.undo.push(CanvasEdit::Remove { id: item.id.clone().filter(|id| self.find(id).is_none())? });
+        // A careless file's edge may have no id, and still comes back with its node.
+        if item.id.is_some() || item.ends == [None, None] {
+            self.undo.push(CanvasEdit::Remove { id: item.id.clone().filter(|id| self.find(id).is_none())? });
+        }
         let items = &mut self.lists[list as usize];
         items.insert(items.len().min(index as usize), item);
         Some(())

@@ -41,7 +41,10 @@ fn colour(item: &Value) -> String {
 }
 
 fn node(item: &Value) -> CanvasNode {
-    let number = |key: &str| item[key].as_f64().unwrap_or(0.0).clamp(-REACH, REACH).round() as i32;
+    let number = |key: &str| {
+        item[key].as_f64().or_else(|| string(item, key).trim().parse().ok()).unwrap_or(0.0).clamp(-REACH, REACH).round()
+            as i32
+    };
     let (kind, text) = match item["type"].as_str() {
         Some("text") => (NodeKind::Text, string(item, "text")),
         Some("file") => (NodeKind::File(None), string(item, "file") + &string(item, "subpath")),

@@ -91,7 +91,7 @@ impl Desk<'_> {
             self.session.tell(Command::Answer { request: card.request, verdict });
             return Ok(());
         }
-        let Card { request, loose, plan, kind, summary, reason, html, questions, mut always, .. } = card;
+        let Card { request, loose, plan, kind, summary, is_plain, reason, html, questions, mut always, .. } = card;
         if record.settings.mode == Mode::Plan {
             always.clear();
         }
@@ -100,7 +100,7 @@ impl Desk<'_> {
         if !loose {
             self.shared.store.allow_tool_calls(&session, Millis::MAX)?;
         }
-        let ask = Ask { id, bot, session, at, kind, summary, reason, html, questions, deeds, rows, always };
+        let ask = Ask { id, bot, session, at, kind, summary, is_plain, reason, html, questions, deeds, rows, always };
         self.open_ask(OpenAsk { ask, request, loose, plan })
     }
 
@@ -177,8 +177,9 @@ impl Core {
     ) -> Reply<()> {
         let (bot, at) = (self.desk(session)?.session.record.bot.clone(), self.shared.now);
         let kind = if rows.is_empty() { AskKind::Organise } else { AskKind::Inbox };
+        let is_plain = kind == AskKind::Organise;
         let (session, (reason, questions, always)) = (session.clone(), Default::default());
-        let ask = Ask { id, bot, session, at, kind, summary, reason, html, questions, deeds, rows, always };
+        let ask = Ask { id, bot, session, at, kind, summary, is_plain, reason, html, questions, deeds, rows, always };
         self.desk(&ask.session.clone())?.open_ask(OpenAsk {
             request: ask.id.to_string(),
             ask,

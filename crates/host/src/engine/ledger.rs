@@ -33,11 +33,15 @@ impl Ledger {
         Self { name: name.into(), ..Self::default() }
     }
 
-    /// Other words could do anything with the right to write, so only a read-only routine may change freely.
+    /// Other words could do anything with the right to write, so only a read-only routine's may change. How often it
+    /// runs, and on whose account, never does.
     fn covers(&self, routine: &Routine) -> bool {
         self.consent.as_ref().is_some_and(|agreed| {
             let is_same_task = *agreed == Routine { approve: agreed.approve, ..routine.clone() };
-            routine.mode() == Mode::ReadOnly || is_same_task && routine.mode().reach() <= agreed.mode().reach()
+            let is_same_cost =
+                (&agreed.cron, &agreed.timezone, agreed.vendor) == (&routine.cron, &routine.timezone, routine.vendor);
+            routine.mode() == Mode::ReadOnly && is_same_cost
+                || is_same_task && routine.mode().reach() <= agreed.mode().reach()
         })
     }
 
@@ -211,6 +215,14 @@ mod tests {
     }
 
     #[test]
+    fn runs_stop_at_the_daily_limit_and_begin_again_a_day_later() {
+        let mut ledger = Ledger::default();
+        (0..3).for_each(|run| ledger.fill(NEW_YEAR + run * HOUR, RunOutcome::Done, Some(SessionId::from_random(1))));
+        assert_eq!([4, 3].map(|limit| ledger.obstacle(NEW_YEAR + 3 * HOUR, limit)), [None, Some(RunOutcome::TooOften)]);
+        assert_eq!(ledger.obstacle(NEW_YEAR + DAY, 3), None);
+    }
+
+    #[test]
     fn consent_covers_nothing_wider_than_what_a_person_saw() {
         let with =
             |approve, prompt: &str| Routine { approve: Some(approve), prompt: prompt.into(), ..Routine::default() };
@@ -219,6 +231,7 @@ mod tests {
         ledger.confirm(&with(Mode::Edits, "a"));
         assert!(ledger.covers(&with(Mode::Ask, "a")) && ledger.covers(&with(Mode::ReadOnly, "b")));
         assert!(!ledger.covers(&with(Mode::All, "a")) && !ledger.covers(&with(Mode::Edits, "b")));
+        assert!(!ledger.covers(&Routine { cron: "* * * * *".into(), ..with(Mode::ReadOnly, "a") }));
         ledger.note_present(&with(Mode::Ask, "a"), 0);
         assert!(!ledger.covers(&with(Mode::Edits, "a")));
         for (absence, is_covered) in [(1000, true), (DAY, false)] {

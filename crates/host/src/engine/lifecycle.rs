@@ -15,6 +15,7 @@ const STORAGE_RETRY_MILLIS: i64 = 3000;
 
 impl Core {
     pub(super) fn open(engine: Engine, data: DataDir, config: Config, tools_url: String) -> Reply<Self> {
+        data.check_not_emptied()?;
         let store = Store::open(&data.database())?;
         // An orphaned worker keeps running tools, and two workers must never share a conversation.
         let leftovers: Vec<Footprint> = store.workers()?;
@@ -119,7 +120,10 @@ impl Engine {
         let wait = Duration::from_secs(wait.await.unwrap_or(0).into());
         // A turn that waits for a person is not going to finish.
         let quiet = self.until(|core| {
-            let running = |session: &Session| session.is_in_turn() && core.shared.state_of(session) == State::Running;
+            let running = |session: &Session| match core.shared.state_of(session) {
+                State::Asking => false,
+                state => session.is_in_turn() && state == State::Running || session.has_background_work(),
+            };
             Ok((!core.sessions.values().any(running)).then_some(()))
         });
         _ = timeout(wait, quiet).await;

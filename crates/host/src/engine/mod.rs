@@ -25,7 +25,7 @@ pub use session::{as_item, shelf_of};
 pub use state::Core;
 pub use views::{Changes, Cursor};
 
-use crate::{DataDir, blocking, now};
+use crate::{DataDir, blocking, clock::Clock, now};
 use formats::config::Config;
 use protocol::{Refusal, Reply};
 use std::{sync::Arc, time::Duration};
@@ -102,7 +102,12 @@ impl Engine {
         let (reply, replied) = oneshot::channel();
         let job: Job = Box::new(move |core| {
             let result = job(core);
-            let storage = if let Err(failure @ Refusal::Storage(_)) = &result { Err(failure.clone()) } else { Ok(()) };
+            let storage = match &result {
+                // A damaged page that was only being read costs no other session its work.
+                Err(Refusal::DamagedDatabase(_)) if core.touched.is_empty() => Ok(()),
+                Err(failure) if failure.is_of_a_database() => Err(failure.clone()),
+                _ => Ok(()),
+            };
             (storage, Box::new(move |committed| _ = reply.send(committed.and(result))))
         });
         self.jobs.send(job).await.map_err(|_| Refusal::ShuttingDown)?;
@@ -140,10 +145,10 @@ fn work(
     timer: &Runtime,
 ) {
     let _context = runtime.enter();
-    let mut jobs: Vec<Job> = Vec::new();
+    let (mut jobs, mut clock) = (Vec::<Job>::new(), Clock::new());
     loop {
         let mut acknowledgements = Vec::new();
-        core.begin(now());
+        core.begin(now(), clock.jump());
         let ran = jobs.drain(..).try_for_each(|job| {
             let (storage, acknowledge) = job(&mut core);
             acknowledgements.push(acknowledge);

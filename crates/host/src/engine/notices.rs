@@ -2,7 +2,7 @@
 
 use super::{Core, quiet, session::Desk, state::Shared};
 use protocol::{
-    Body, BotId, Item, Millis, NOTICES_IN_FEED, Notice, Preference, Preferences, Problem, Reply, Route, SessionId,
+    Ask, Body, BotId, Item, Millis, NOTICES_IN_FEED, Notice, Preference, Preferences, Problem, Reply, Route, SessionId,
     State, file_name,
 };
 use store::{News, NoticeRecord, StoredNotice};
@@ -103,15 +103,13 @@ impl Core {
                 .map(|path| file_name(&path).into()),
             None => None,
         };
+        let is_answerable =
+            |ask: &&Ask| matches!(news, News::Ask(id, ..) if *id == ask.id) && ask.is_answerable_from_summary();
         Notice {
             id: *id,
             at: *at,
             kind: news.kind(),
-            ask: if let News::Ask(ask, kind, summary) = news {
-                kind.is_answerable_from(summary).then(|| ask.clone())
-            } else {
-                None
-            },
+            ask: self.shared.asks.iter().map(|open| &open.ask).find(is_answerable).map(|ask| ask.id.clone()),
             title: title.unwrap_or("Folder Bot".into()),
             text: first_line(&words(news, lang), TEXT_LETTERS)
                 + &if *synced { format!(" · {}", lang.in_dropbox()) } else { String::new() },

@@ -185,7 +185,9 @@ impl Core {
     pub fn resting_bots_in(&self, folder: &str) -> Reply<Vec<Bot>> {
         let inside = self.roster().iter().filter(|placed| protocol::within(&nfc(folder), &placed.path()).is_some());
         let bots: Vec<Bot> = inside.map(|placed| self.bot(&placed.entry.id)).collect::<Reply<_>>()?;
-        let working = bots.iter().find(|bot| bot.active && bot.state.is_working()).map(|bot| bot.path.clone());
+        let is_at_work =
+            |bot: &Bot| bot.state.is_working() || self.sessions_of(&bot.id).any(Session::has_background_work);
+        let working = bots.iter().find(|bot| bot.active && is_at_work(bot)).map(|bot| bot.path.clone());
         working.map_or(Ok(bots), |path| Err(Refusal::StillRunning(path)))
     }
 

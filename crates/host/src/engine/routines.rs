@@ -80,7 +80,7 @@ impl Core {
                 Some(obstacle) => ledger.fill(slot, obstacle, None),
                 None => match self.start_run(&placed.entry.id, CommandId::from_random(rand::random()), routine) {
                     Ok(session) => ledger.fill(slot, RunOutcome::Running, Some(session)),
-                    Err(failure @ Refusal::Storage(_)) => return Err(failure),
+                    Err(failure) if failure.is_of_a_database() => return Err(failure),
                     Err(_) => return Ok(Some(now + RETRY_MILLIS)),
                 },
             }

@@ -101,8 +101,13 @@ impl Core {
         ids.iter().try_for_each(|id| act(self.desk(id)?))
     }
 
-    pub(super) fn begin(&mut self, now: Millis) {
+    /// Routines follow the time of day, and timeouts do not.
+    pub(super) fn begin(&mut self, now: Millis, jump: Option<Millis>) {
         self.shared.now = now;
+        if let Some(jump) = jump {
+            self.sessions.values_mut().for_each(|session| session.shift_timers(jump));
+            (self.deadline, self.routines_due) = (0, 0);
+        }
     }
 
     /// Lets each changed session take its next step, and saves it.

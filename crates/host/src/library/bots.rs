@@ -21,6 +21,9 @@ pub struct Memory {
     /// The last `bots.yml` that could be read.
     list: String,
     identities: BTreeMap<BotId, Identity>,
+    /// The last path of every bot that has been on the list.
+    #[serde(default)]
+    homes: BTreeMap<BotId, String>,
     /// The last section of folder rules, and the last settings of each bot, that could be read.
     #[serde(default)]
     pub(super) rules: Option<String>,
@@ -34,6 +37,7 @@ impl Memory {
             vault: vault.root().into(),
             list: String::new(),
             identities: BTreeMap::new(),
+            homes: BTreeMap::new(),
             rules: None,
             settings: BTreeMap::new(),
         }
@@ -57,12 +61,25 @@ impl Library {
         self.vault.edit(bot_list::PATH, |text| bot_list::put(memory.or_remembered(text), entry))
     }
 
+    /// The folder that a bot still has, when the list gives it another. What it is allowed goes with its id, and
+    /// anything can write to the list.
+    fn left_behind(&self, memory: &Memory, entry: &Entry) -> Option<String> {
+        let home = memory.homes.get(&entry.id).filter(|home| **home != entry.path)?;
+        let folder = self.vault.locate_folder(home).ok()?;
+        let identity = self.watch.index().get(&folder).and_then(|info| info.identity);
+        let is_another = identity.zip(memory.identities.get(&entry.id)).is_some_and(|(now, then)| now != *then);
+        (!is_another && self.vault.locate_folder(&entry.path) != Ok(folder)).then(|| home.clone())
+    }
+
     /// Reads the list, and follows any bot whose folder was moved or renamed.
     pub(super) fn read_bots(&self, memory: &mut Memory) -> Reply<()> {
         let mut text = self.list_text(memory)?;
-        let entries = bot_list::parse(&text)?;
-        memory.identities.retain(|id, _| entries.iter().any(|entry| entry.id == *id));
+        let (entries, mut reassigned) = (bot_list::parse(&text)?, Vec::new());
         for entry in &entries {
+            if let Some(path) = self.left_behind(memory, entry) {
+                reassigned.push(Entry { path, ..entry.clone() });
+                continue;
+            }
             let located = self.vault.locate_folder(&entry.path);
             let index = self.watch.index();
             if let Ok(folder) = located {
@@ -75,11 +92,12 @@ impl Library {
             {
                 self.put(memory, &Entry { path: path.into(), ..entry.clone() })?;
                 text = self.list_text(memory)?;
-                bot_list::parse(&text)?;
             }
         }
+        let text = reassigned.iter().try_fold(text, |text, entry| bot_list::put(&text, entry))?;
+        memory.homes.extend(bot_list::parse(&text)?.into_iter().map(|entry| (entry.id, entry.path)));
         memory.list = text;
-        Ok(())
+        reassigned.pop().map_or(Ok(()), |entry| Err(Refusal::BotReassigned(nfc(&entry.path))))
     }
 
     /// The bots whose folder is `path` or lies in it.
@@ -102,6 +120,7 @@ impl Library {
         memory.settings.retain(|bot, _| entries.iter().any(|entry| entry.id == *bot));
         let place = |entry: Entry| {
             let folder = self.vault.locate_folder(&entry.path).ok();
+            let folder = folder.filter(|folder| folder.is_empty() == entry.id.is_orchestrator());
             let (settings, repo, problem) = self.read_settings(memory, &entry.id, folder.as_deref());
             problems.extend(problem.filter(|_| entry.active));
             let config = folder

@@ -138,7 +138,9 @@ impl Library {
             }
             let text = if holder == path { String::new() } else { self.read_text(&holder).unwrap_or_default() };
             links::for_each(&holder, &text, |link| {
-                if key(&link.target) == own_key && named.resolve(&link.target, &holder) == Some(&path) {
+                let is_new =
+                    found.last().is_none_or(|last| (&last.path, last.line) != (&holder, link.line) || link.line == 0);
+                if is_new && key(&link.target) == own_key && named.resolve(&link.target, &holder) == Some(&path) {
                     found.push(Backlink {
                         path: holder.clone(),
                         line: link.line,

@@ -42,10 +42,10 @@ impl Library {
         Ok(formats::decode(&self.vault.read(&settings_file(folder), LIMIT_BYTES)?.unwrap_or_default()))
     }
 
+    /// A mistake elsewhere in the file does not take that back.
     pub(super) fn is_opted_out(&self, folder: &str) -> bool {
-        self.settings_text(folder)
-            .and_then(|text| bot_settings::parse(&text, ""))
-            .is_ok_and(|settings| settings.is_no_candidate)
+        let text = self.settings_text(folder).unwrap_or_default();
+        bot_settings::parse(&text, "").map_or(text.contains("candidate"), |settings| settings.is_no_candidate)
     }
 
     /// The last version that could be read, where its `repo` is, and what is wrong with the present one.

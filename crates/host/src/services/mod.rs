@@ -23,6 +23,7 @@ mod workflows;
 
 pub use access::Caller;
 pub use files::Destination;
+pub(crate) use setup::VAULT_KEY;
 
 use crate::{Host, blocking, library::Library};
 use protocol::{BotId, CommandId, Refusal, Reply, SessionId};

@@ -64,6 +64,9 @@ impl Runs for Host {
             Ok(match bundle.call(&artifact) {
                 Some((input, output)) => shown(lang.run_input(), &input) + &shown(lang.run_output(), &output),
                 None if artifact.ends_with(".patch") => render::patch(&text::shorten(text, 1 << 20)),
+                None if artifact.ends_with(".md") => {
+                    render::markdown(&text, &render::Context { copy_label: lang.copy(), resolve: &|_| None }).concat()
+                }
                 None => render::verbatim(&text),
             })
         })

@@ -12,7 +12,7 @@ use std::{
 use text::{Lang, natural_order};
 use vault::{MARKER, Vault};
 
-const VAULT_KEY: &str = "vault";
+pub const VAULT_KEY: &str = "vault";
 const FOLDERS_LISTED: usize = 500;
 
 /// A path as a person types or pastes it.

@@ -21,6 +21,7 @@ catalogue! {
     deny_reason => "Why, or what to do instead", "이유나 대신 할 일";
     always_scope(scope) => "Always, for this bot: {scope}", "이 봇에게 항상 허용: {scope}";
     grant_command(command) => "run exactly {command}", "{command} 그대로 실행";
+    this_command => "exactly this command", "이 명령 그대로 실행";
     grant_edit(path) => "edit {path}", "{path} 수정";
     allowed => "Allowed", "허용함";
     always_allowed => "Always allowed", "항상 허용함";

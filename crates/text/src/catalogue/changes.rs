@@ -8,6 +8,7 @@ catalogue! {
     review_changes => "Review", "검토";
     changes_title => "Changes", "변경 내용";
     undo_turn => "Undo the turn", "이 턴 되돌리기";
+    redo_changes => "Redo", "다시 적용";
     redo_turn => "Redo the turn", "이 턴 다시 적용";
     was_created => "new", "새 파일";
     was_deleted => "deleted", "삭제";

@@ -13,6 +13,10 @@ catalogue! {
     help_status => "Show the running host", "실행 중인 호스트 보기";
     help_menubar => "Print it as a SwiftBar or xbar plugin", "SwiftBar·xbar 플러그인 형식으로 출력";
     help_doctor => "Check what the host needs, and say how to fix what is wrong", "호스트에 필요한 것을 점검하고 고치는 법을 안내";
+    help_backup => "Copy the data directory, also while the host runs", "데이터 폴더 백업. 호스트가 실행 중이어도 됨";
+    help_backup_to => "A new folder, outside the vault", "볼트 밖의 새 폴더";
+    backed_up(path) => "Backed up to {path}", "{path}에 백업했어요";
+    help_completions => "Print a shell's completions", "셸 자동 완성 스크립트 출력";
     help_service => "Run the host as a login service", "호스트를 로그인 서비스로 실행";
     help_service_install => "Start the host now and at each login", "지금, 그리고 로그인할 때마다 호스트 시작";
     help_service_uninstall => "Stop the service and remove it", "서비스를 멈추고 제거";
@@ -50,25 +54,25 @@ catalogue! {
     help_journal => "List what was organised, or undo an entry", "정리 기록을 보거나 되돌립니다";
     help_journal_undo => "Undo this entry", "이 항목을 되돌립니다";
     unconfirmed_routines(names) => "These routines do not run until you confirm them, here with --trust: {names}",
-        "확인하기 전에는 실행되지 않는 루틴이에요(--trust 로 확인): {names}";
+        "확인하기 전에는 실행되지 않는 루틴이에요(--trust로 확인): {names}";
     help_asks => "List what is waiting for an answer", "답을 기다리는 요청 목록";
     help_answer => "Answer an ask", "요청에 답하기";
     help_ask => "An ask's id", "요청 id";
     help_verdict => "allow, always, deny, Inbox rows such as 1,3, or text: a question's answer (a line for each), or a reason to deny",
         "allow, always, deny, Inbox 행 번호(1,3) 또는 글: 질문의 답(질문마다 한 줄)이나 거절 이유";
 
-    no_data_dir => "There is no home folder for the data directory. Pass --data-dir.", "데이터 폴더를 둘 홈 폴더가 없어요. --data-dir 을 지정하세요.";
+    no_data_dir => "There is no home folder for the data directory. Pass --data-dir.", "데이터 폴더를 둘 홈 폴더가 없어요. --data-dir을 지정하세요.";
     no_host(path) => "No host is running for {path}. Start one with “folderbot serve”.",
         "{path} 폴더를 쓰는 호스트가 없어요. ‘folderbot serve’로 시작하세요.";
     cannot_listen(port, cause) => "Cannot listen on port {port}: {cause}. Choose another with --port.",
-        "{port} 포트를 열 수 없어요: {cause}. --port 로 다른 포트를 고르세요.";
+        "{port} 포트를 열 수 없어요: {cause}. --port로 다른 포트를 고르세요.";
     running_at(url) => "Folder Bot is running at {url}", "Folder Bot 실행 중: {url}";
     finishing_turns => "Stopping once running turns finish. Interrupt again to stop now.", "진행 중인 턴이 끝나면 종료해요. 바로 끝내려면 한 번 더 중단하세요.";
-    open_to_pair(url, code) => "To pair a device, open {url} or type the code {code}", "기기를 페어링하려면 {url} 을 열거나 코드 {code} 를 입력하세요";
+    open_to_pair(url, code) => "To pair a device, open {url} or type the code {code}", "기기를 페어링하려면 {url} 주소를 열거나 이 코드를 입력하세요: {code}";
     vault_at(path) => "Vault: {path}", "볼트: {path}";
     indexing => "Reading the vault's folders…", "볼트의 폴더를 읽는 중…";
-    rules_added(path) => "Added folder rules to {path}", "{path} 에 폴더 규칙을 추가했어요";
+    rules_added(path) => "Added folder rules to {path}", "{path}에 폴더 규칙을 추가했어요";
     rules_present => "The vault already has folder rules; nothing was changed.", "볼트에 이미 폴더 규칙이 있어 아무것도 바꾸지 않았어요.";
     untrusted_files(files) => "Working without its configuration ({files}). Read it, then start again with --trust.",
-        "설정({files}) 없이 일해요. 내용을 읽어 본 뒤 --trust 로 다시 시작하세요.";
+        "설정({files}) 없이 일해요. 내용을 읽어 본 뒤 --trust로 다시 시작하세요.";
 }

@@ -70,6 +70,7 @@ catalogue! {
 
     message => "Message", "메시지";
     message_to(bot) => "Message {bot}…", "{bot}에게 메시지…";
+    message_short => "Message…", "메시지…";
     composer_hint => "@ files, / commands", "@ 파일, / 명령";
     send => "Send", "보내기";
     suggestions => "Suggestions", "추천";

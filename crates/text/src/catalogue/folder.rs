@@ -13,7 +13,7 @@ catalogue! {
     left_by_bot => "Written by the bot", "봇이 적었어요";
     left_you_a_todo => "Left you a to-do:", "할 일을 남겼어요:";
     hand_to_bot => "Hand to the bot", "봇에게 맡기기";
-    todo_for_bot(item) => "Please take care of this item from todo.md: {item}", "todo.md 에 있는 이 할 일을 맡아 주세요: {item}";
+    todo_for_bot(item) => "Please take care of this item from todo.md: {item}", "todo.md에 있는 이 할 일을 맡아 주세요: {item}";
     open_source => "Open todo.md", "todo.md 열기";
     move_up => "Move up", "위로";
     move_down => "Move down", "아래로";
@@ -24,11 +24,12 @@ catalogue! {
     files => "Files", "파일";
     file_options => "File options", "파일 메뉴";
     add_file => "New or upload", "만들기·올리기";
-    filter_files => "Filter files", "파일 거르기";
+    filter_files => "Filter files", "파일 찾기";
     sort_and_trash => "Sort and trash", "정렬과 휴지통";
     sort_by_name => "Sort by name", "이름순";
     sort_by_newest => "Sort by newest", "최근 수정순";
     sort_by_kind => "Sort by kind", "종류순";
+    sides_of_diff => "− theirs · + mine", "− 상대 버전 · + 내 버전";
     show_more_rows => "Show more", "더 보기";
     table_limit(size) => "A table shows up to its first {size}. Download it for the rest.", "표는 앞부분 {size}까지만 보여요. 나머지는 내려받아 보세요.";
     show_more(count) => "Show more ({count})", "더 보기 ({count})";
@@ -58,7 +59,7 @@ catalogue! {
     reveal_on_host => "Reveal on the host", "호스트에서 위치 보기";
     open_on_host => "Open on the host", "호스트에서 열기";
     move_to_trash => "Move to the trash", "휴지통으로";
-    trashed(name) => "{name} is in the trash.", "{name} 을(를) 휴지통으로 옮겼어요.";
+    trashed(name) => "{name} is in the trash.", "‘{name}’ 항목을 휴지통으로 옮겼어요.";
     trash => "Trash", "휴지통";
     trash_is_empty => "Nothing from this folder is in the trash.", "이 폴더에서 버린 것이 없어요.";
     restore => "Restore", "복원";
@@ -69,7 +70,7 @@ catalogue! {
     skills => "Skills", "스킬";
     scope_folder => "folder", "폴더";
     scope_vault => "vault", "볼트";
-    scope_repo => "repo", "리포";
+    scope_repo => "repo", "저장소";
     scope_user => "user", "사용자";
     off_until_trusted => "off until trusted", "신뢰 전까지 꺼짐";
 }

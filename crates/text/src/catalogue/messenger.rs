@@ -5,7 +5,7 @@ catalogue! {
     open => "Open", "열기";
     save => "Save", "저장";
     loading => "Loading…", "불러오는 중…";
-    nothing_found => "Nothing found.", "찾는 것이 없어요.";
+    nothing_found => "Nothing found.", "검색 결과가 없어요.";
     reconnecting => "The host cannot be reached. Reconnecting…", "호스트에 연결할 수 없어요. 다시 연결하는 중…";
     unreachable => "The host cannot be reached.", "호스트에 연결할 수 없어요.";
     unpaired => "This device is not paired.", "페어링되지 않은 기기예요.";
@@ -32,7 +32,7 @@ catalogue! {
     setup_help => "Choose your vault on the host, or type a new path to create one.", "호스트에 있는 볼트를 고르거나, 새 경로를 입력해 만드세요.";
     vault_path => "Vault folder", "볼트 폴더";
     parent_folder => "Up one folder", "상위 폴더";
-    creates_vault(path) => "A new vault will be made at {path}.", "{path} 에 새 볼트를 만들어요.";
+    creates_vault(path) => "A new vault will be made at {path}.", "{path}에 새 볼트를 만들어요.";
     uses_vault(path) => "{path} will be your vault. Only a .folderbot folder is added to it.",
         "{path} 폴더를 볼트로 써요. .folderbot 폴더 하나만 추가돼요.";
     create_vault => "Create vault", "볼트 만들기";

@@ -31,10 +31,10 @@ catalogue! {
     inbox_text => "A thought, a link, anything", "생각, 링크, 무엇이든";
     add => "Add", "넣기";
     added_to_inbox => "Added to the Inbox.", "Inbox에 넣었어요.";
-    no_inbox => "The folder rules name no inbox. Add one under roles.", "폴더 규칙에 inbox 가 없어요. roles 아래에 추가하세요.";
+    no_inbox => "The folder rules name no inbox. Add one under roles.", "폴더 규칙에 inbox가 없어요. roles 아래에 추가하세요.";
 
     unknown_push_service(host) => "{host} is not a known push service. To use it, add it to push_hosts in config.toml.",
-        "{host} 는 알려진 푸시 서비스가 아니에요. 쓰려면 config.toml 의 push_hosts 에 추가하세요.";
+        "{host} 주소는 알려진 푸시 서비스가 아니에요. 쓰려면 config.toml의 push_hosts에 추가하세요.";
     bad_push_keys => "The browser's push keys cannot be read. Turn pushes off and on again.", "브라우저의 푸시 키를 읽을 수 없어요. 푸시를 껐다가 다시 켜세요.";
     no_push => "Pushes are off on this device.", "이 기기는 푸시가 꺼져 있어요.";
     push_needs_https => "Pushes need an HTTPS address. See Host and connection.", "푸시에는 HTTPS 주소가 필요해요. ‘호스트와 연결’을 보세요.";
@@ -45,8 +45,8 @@ catalogue! {
         "브라우저의 푸시 서비스에 가입하지 못했어요. 앱이 열려 있는 동안에는 알림이 보여요.";
     push_accepted => "The last push was accepted", "마지막 푸시가 접수됐어요";
     push_failed(cause) => "The last push failed: {cause}", "마지막 푸시가 실패했어요: {cause}";
-    no_mail => "No mail server is set up. Add a [mail] table to config.toml.", "메일 서버가 설정되어 있지 않아요. config.toml 에 [mail] 을 추가하세요.";
+    no_mail => "No mail server is set up. Add a [mail] table to config.toml.", "메일 서버가 설정되어 있지 않아요. config.toml에 [mail]을 추가하세요.";
     mail_failed(cause) => "The digest could not be sent: {cause}", "요약 메일을 보내지 못했어요: {cause}";
-    digest_goes_to(address) => "The digest goes to {address}.", "요약 메일은 {address} 로 가요.";
+    digest_goes_to(address) => "The digest goes to {address}.", "요약 메일은 {address} 주소로 가요.";
     digest_was_sent => "The digest was sent.", "요약 메일을 보냈어요.";
 }

@@ -1,8 +1,8 @@
 catalogue! {
     no_vault => "No vault is chosen yet. Choose one in the browser, or start the host with --vault.",
-        "아직 볼트를 고르지 않았어요. 브라우저에서 고르거나 --vault 로 호스트를 시작하세요.";
+        "아직 볼트를 고르지 않았어요. 브라우저에서 고르거나 --vault로 호스트를 시작하세요.";
     vault_missing(path) => "The vault at {path} is missing or empty. Work resumes when it is back.",
-        "{path} 에 볼트가 없거나 비어 있어요. 돌아오면 이어서 일해요.";
+        "{path}에 볼트가 없거나 비어 있어요. 돌아오면 이어서 일해요.";
     vault_already_chosen => "This host already has a vault.", "이 호스트에는 이미 볼트가 있어요.";
     vault_overlaps_data(path) => "{path} overlaps Folder Bot's data directory. Choose a folder that holds only your notes.",
         "{path} 폴더는 Folder Bot 데이터 폴더와 겹쳐요. 노트만 들어 있는 폴더를 고르세요.";
@@ -20,10 +20,10 @@ catalogue! {
         "{path} 파일에 인코딩에 맞지 않는 바이트가 있어요. 그대로 보존하려고 읽기 전용으로 열어요.";
     cannot_encode(path, letter, encoding) => "{path} is in {encoding}, which cannot hold “{letter}”.",
         "{path} 파일의 인코딩({encoding})에는 ‘{letter}’ 문자를 담을 수 없어요.";
-    read_only_file(path) => "{path} is read-only.", "{path} 은(는) 읽기 전용이에요.";
+    read_only_file(path) => "{path} is read-only.", "{path} 파일은 읽기 전용이에요.";
     bad_edit(path) => "The edit does not fit {path}. Nothing was changed.", "편집 내용이 {path} 파일과 맞지 않아요. 아무것도 바꾸지 않았어요.";
     into_itself(path) => "{path} cannot be moved into itself.", "{path} 폴더를 자기 안으로 옮길 수 없어요.";
-    is_link(path) => "{path} is a symbolic link, and would lead nowhere from another folder.", "{path} 은(는) 심볼릭 링크라서 다른 폴더로 옮기면 끊어져요.";
+    is_link(path) => "{path} is a symbolic link, and would lead nowhere from another folder.", "{path} 항목은 심볼릭 링크라서 다른 폴더로 옮기면 끊어져요.";
     unlinkable_name(name) => "Notes link to this, and a link cannot hold the # ^ [ ] or | in “{name}”.",
         "이 파일을 가리키는 링크가 있는데, 링크에는 ‘{name}’의 # ^ [ ] | 문자를 쓸 수 없어요.";
     holds_bot(path) => "The bot {path} works in this folder. Stop it first.", "이 폴더에서 {path} 봇이 일하고 있어요. 먼저 정지하세요.";
@@ -33,7 +33,7 @@ catalogue! {
         "{path} 파일은 열면 프로그램으로 실행될 수 있어요. 대신 위치 보기를 쓰세요.";
     no_desktop => "The host has no desktop to show files on.", "호스트에 파일을 보여 줄 데스크톱이 없어요.";
     polling => "The host has run out of file watches, so changes show up to 5 seconds late. On Linux, raise fs.inotify.max_user_watches and restart it.",
-        "호스트의 파일 감시 한도가 차서 변경이 최대 5초 늦게 보여요. Linux에서는 fs.inotify.max_user_watches 를 올리고 다시 시작하세요.";
+        "호스트의 파일 감시 한도가 차서 변경이 최대 5초 늦게 보여요. Linux에서는 fs.inotify.max_user_watches를 올리고 다시 시작하세요.";
     todo_changed => "That to-do has changed in the file meanwhile. Look at it and try again.", "그사이 파일에서 이 할 일이 바뀌었어요. 확인하고 다시 해 보세요.";
     todo_too_long(limit) => "A to-do can be up to {limit} long.", "할 일은 {limit}까지 쓸 수 있어요.";
     changed_meanwhile(path) => "{path} keeps changing, so it was left as it is. Try again.",
@@ -41,7 +41,12 @@ catalogue! {
     cannot_splice(path) => "{path} is laid out in a way that cannot be edited safely. Write it as a plain list, one item or field per line.",
         "{path} 파일의 형식은 안전하게 고칠 수 없어요. 한 줄에 한 항목씩 쓰는 목록으로 바꿔 주세요.";
     bad_file(path, line, cause) => "{path}, line {line}: {cause}", "{path} {line}번째 줄: {cause}";
-    io_failed(path, cause) => "Could not use {path}: {cause}", "{path} 에 접근하지 못했어요: {cause}";
+    io_failed(path, cause) => "Could not use {path}: {cause}", "{path}에 접근하지 못했어요: {cause}";
+    os_not_found => "it does not exist", "찾을 수 없어요";
+    os_not_a_folder => "it is not a folder", "폴더가 아니에요";
+    os_denied => "permission denied", "권한이 없어요";
+    os_full => "no space left on the disk", "디스크에 남은 공간이 없어요";
+    os_read_only => "the disk is read-only", "디스크가 읽기 전용이에요";
     too_large(path, limit) => "{path} is larger than the limit of {limit}.", "{path} 파일이 한도({limit})보다 커요.";
     message_too_long(limit) => "A message can be at most {limit}. Attach longer text as a file.",
         "메시지는 {limit}까지 보낼 수 있어요. 더 긴 글은 파일로 첨부하세요.";
@@ -51,8 +56,8 @@ catalogue! {
     orchestrator_stays => "The orchestrator is always there and cannot be stopped.", "오케스트레이터는 늘 있어야 해서 정지할 수 없어요.";
     review_outdated => "The configuration changed while you were reading it. Review it again.",
         "읽는 동안 설정이 바뀌었어요. 다시 확인해 주세요.";
-    bad_cron(cron, cause) => "“{cron}” is not a schedule of five fields: minute, hour, day, month and weekday. {cause}",
-        "‘{cron}’: 분, 시, 일, 월, 요일의 다섯 칸으로 된 일정이 아니에요. {cause}";
+    bad_cron(cron) => "“{cron}” is not a schedule. Write the minute (0–59), hour (0–23), day, month and weekday, such as 0 8 * * 1.",
+        "‘{cron}’ 일정을 읽을 수 없어요. 분(0~59), 시(0~23), 일, 월, 요일 순으로 적으세요. 예: 0 8 * * 1";
     never_due(cron) => "“{cron}” names a day that never comes.", "‘{cron}’: 오지 않는 날짜예요.";
     bad_zone(name) => "“{name}” is not a time zone. Use a name such as Asia/Seoul.",
         "‘{name}’: 시간대가 아니에요. Asia/Seoul 같은 이름을 쓰세요.";
@@ -112,11 +117,17 @@ catalogue! {
     data_dir_held(pid, url) => "Another Folder Bot (process {pid}, {url}) holds this data directory.",
         "다른 Folder Bot(프로세스 {pid}, {url})이 이 데이터 폴더를 쓰고 있어요.";
     data_dir_starting => "Another Folder Bot is starting in this data directory.", "다른 Folder Bot이 이 데이터 폴더에서 시작하고 있어요.";
+    backup_inside => "A backup holds the host's secrets, so it must lie outside the vault and the data directory.",
+        "백업에는 호스트의 비밀 정보가 들어 있어서 볼트와 데이터 폴더 밖에 둬야 해요.";
+    bot_reassigned(path) => ".folderbot/bots.yml gives another folder to the bot of {path}, with all that it is allowed. Put its path back, and start the other folder as a bot of its own.",
+        ".folderbot/bots.yml에서 {path} 봇의 폴더가 바뀌어, 허용한 권한까지 다른 폴더로 넘어가게 돼요. 경로를 되돌리고, 그 폴더는 새 봇으로 시작하세요.";
+    damaged_database(path) => "{path} is damaged. Stop the host, and restore a backup or move that file away to begin without it.",
+        "{path} 파일이 손상됐어요. 호스트를 멈춘 뒤 백업을 복원하거나, 이 파일을 다른 곳으로 옮기고 새로 시작하세요.";
     newer_data => "This data directory was written by a newer Folder Bot. Upgrade to open it.",
         "더 새로운 Folder Bot이 쓴 데이터 폴더예요. 업그레이드한 뒤 여세요.";
     storage_failed(cause) => "The host's database failed: {cause}", "호스트 데이터베이스에 문제가 있어요: {cause}";
     shutting_down => "The host is stopping.", "호스트가 종료하고 있어요.";
     wrong_address => "This address is not one of the host's. Set public_url in config.toml to use it.",
-        "호스트에 등록되지 않은 주소예요. 쓰려면 config.toml 에 public_url 을 적으세요.";
+        "호스트에 등록되지 않은 주소예요. 쓰려면 config.toml에 public_url을 적으세요.";
     wrong_origin => "This request did not come from Folder Bot's own page.", "Folder Bot 화면에서 보낸 요청이 아니에요.";
 }

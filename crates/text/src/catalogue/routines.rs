@@ -12,7 +12,7 @@ catalogue! {
     time_zone => "Time zone", "시간대";
     next_runs(times) => "Next: {times}", "다음 실행: {times}";
     schedule_zone(zone) => "scheduled in {zone}", "{zone} 기준 일정";
-    prompt => "What to do", "할 일 내용";
+    prompt => "What to do", "시킬 일";
     usual_agent => "Usual", "봇의 기본값";
     run_now => "Run now", "지금 실행";
     pause => "Pause", "일시 정지";

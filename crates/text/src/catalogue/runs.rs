@@ -34,6 +34,10 @@ catalogue! {
     run_timeline => "Timeline", "타임라인";
     run_input => "Input", "입력";
     run_output => "Output", "출력";
+    proof_pass => "Checks passed", "검증 통과";
+    proof_fail => "Checks failed", "검증 실패";
+    proof_unknown => "Unverified", "미확인";
+    remaining_risks => "Remaining risks", "남은 위험";
     run_none => "None.", "없음.";
     nothing_verified => "No test, build, lint or type check was run.", "테스트, 빌드, 린트, 타입 검사를 실행하지 않았어요.";
     before_last_edit => "before the last edit", "마지막 수정 전";
@@ -56,7 +60,9 @@ catalogue! {
     help_runs_replay => "Run one again from its starting point, in a new worktree", "새 워크트리에서 시작 상태부터 다시 실행합니다";
     help_runs_dir => "A project or a bot's folder; by default the current one and the host's bots", "프로젝트나 봇의 폴더. 기본값은 현재 폴더와 호스트의 봇";
     help_runs_trust => "Also have Codex trust this project and these hooks, in its own configuration", "Codex 설정에서 이 프로젝트와 이 훅을 신뢰하게 합니다";
-    help_replay_all => "Allow every command, and not only the local ones that the run itself ran", "원래 실행했던 로컬 명령뿐 아니라 모든 명령을 허용합니다";
+    help_replay_recorded => "Allow the commands that the run itself ran", "원래 실행했던 명령을 허용합니다";
+    help_replay_all => "Allow every command", "모든 명령을 허용합니다";
+    help_replay_trust => "Load the project's hooks, servers and permissions", "프로젝트의 훅, 서버, 권한 설정을 불러옵니다";
     help_restore_only => "Stop after restoring and reporting", "복원과 보고까지만 합니다";
     hooks_added(count, path) => "Hooks added to {path}: {count}", "{path}에 추가한 훅: {count}개";
     codex_needs_trust => "Codex runs a hook only once it is trusted. Open `codex` in this project and review them under /hooks, or run this again with --trust.",
@@ -68,6 +74,7 @@ catalogue! {
     replay_drifted => "Differs from then", "그때와 다름";
     replay_masked => "Masked", "가려짐";
     replay_missing => "Missing", "없음";
+    replay_untrusted => "Off without --trust", "--trust 없이는 꺼짐";
     replay_denied => "Not allowed", "허용하지 않음";
     replay_same => "The same checks give the same results.", "같은 검증에서 같은 결과가 나왔어요.";
     replay_unknown => "The results cannot be compared.", "결과를 비교할 수 없어요.";

@@ -1,4 +1,5 @@
 catalogue! {
+    always_on => "Always on", "항상 켜짐";
     settings => "Settings", "설정";
     search_settings => "Search settings", "설정 검색";
     general => "General", "일반";
@@ -101,7 +102,7 @@ catalogue! {
     window_of_days(days, percent) => "{percent}% of {days} days", "{days}일 한도의 {percent}%";
     budget => "Your budget", "내 예산";
     budget_help => "Shows what is left each day. It stops nothing.", "날마다 남은 양을 보여 줘요. 작업을 멈추지는 않아요.";
-    tokens_a_day => "Tokens a day, such as 2M", "하루 토큰 수 (예: 200만)";
+    tokens_a_day => "Tokens a day, such as 2M", "하루 토큰(예: 200만)";
     budget_left(count) => "{count} left of your budget", "예산 {count} 남음";
     over_budget => "over your budget", "예산 초과";
     not_a_count => "Type a number of tokens, such as 500k or 2M.", "토큰 수를 입력하세요. 예: 50만, 2M";

@@ -12,7 +12,7 @@ catalogue! {
     no_wildcard(package) => "Import by name, and not {package}.*", "{package}.* 대신 이름을 하나씩 import하세요.";
     no_entity_setter(name) => "The entity {name} has @Setter. Give each change a method.", "엔티티 {name}에 @Setter가 있어요. 변경마다 메서드를 만드세요.";
     not_fully_parsed => "This line could not be parsed, so something here may have been missed.", "이 줄을 해석하지 못해서 놓친 것이 있을 수 있어요.";
-    lacks_suffix(name, suffix) => "{name} should end in {suffix}.", "{name} 이름은 {suffix}(으)로 끝나야 해요.";
+    lacks_suffix(name, suffix) => "{name} should end in {suffix}.", "{name} 이름은 {suffix} 접미사로 끝나야 해요.";
     lacks_custom_impl(name) => "{name} has no class {name}Impl.", "{name}의 구현 클래스 {name}Impl이 없어요.";
     generated_code_changed => "Generated code has changed. Unless its generator did that, the change will be lost.", "생성된 코드가 바뀌었어요. 생성기가 바꾼 것이 아니라면 이 변경은 사라져요.";
     lacks_dynamic_update(name) => "The entity {name} lacks @DynamicUpdate.", "엔티티 {name}에 @DynamicUpdate가 없어요.";
@@ -28,7 +28,7 @@ catalogue! {
     use_case_unreached(case, method) => "Nothing calls {case}.{method}.", "{case}.{method} 메서드를 호출하는 곳이 없어요.";
     model_has_no_entity(model) => "A port stores {model}, but it has no JPA entity.", "포트가 {model} 모델을 저장하는데 JPA 엔티티가 없어요.";
     dto_lacks(dto, model, fields) => "{dto} lacks required fields of {model}: {fields}", "{dto}에 {model}의 필수 필드가 없어요: {fields}";
-    should_end_in(mark, suffix) => "The name of a @{mark} class ends in {suffix}.", "@{mark} 클래스의 이름은 {suffix}(으)로 끝나야 해요.";
+    should_end_in(mark, suffix) => "The name of a @{mark} class ends in {suffix}.", "@{mark} 클래스의 이름은 {suffix} 접미사로 끝나야 해요.";
     should_extend(mark, parent) => "A @{mark} class extends {parent}.", "@{mark} 클래스는 {parent} 타입을 상속해야 해요.";
     should_have(mark, other) => "A @{mark} class has @{other}.", "@{mark} 클래스에는 @{other} 애너테이션이 있어야 해요.";
 

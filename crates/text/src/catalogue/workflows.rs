@@ -16,6 +16,8 @@ catalogue! {
     phase_plan => "Plan", "계획";
     phase_implement => "Implement", "구현";
     phase_review => "Review", "검토";
+    role_main => "Main", "주 담당";
+    role_host => "Host", "호스트";
     role_researcher => "Researcher", "조사 담당";
     role_planner => "Planner", "계획 담당";
     role_reviewer => "Reviewer", "검토 담당";
@@ -29,8 +31,8 @@ catalogue! {
     workflow_resumed => "The host restarted, and the workflow goes on", "호스트가 다시 시작되어 워크플로를 이어 가요";
     workflow_left => "The workflow was left unfinished", "워크플로를 끝내지 않고 멈췄어요";
     context_filling(percent) => "The context is {percent}% full", "컨텍스트가 {percent}% 찼어요";
-    context_suggest(percent) => "The context is {percent}% full. It is worth compacting", "컨텍스트가 {percent}% 찼어요. 압축하는 게 좋아요";
-    context_compacting(percent) => "Compacting the context, which is {percent}% full", "컨텍스트가 {percent}% 차서 압축해요";
+    context_suggest(percent) => "The context is {percent}% full. It is worth compacting", "컨텍스트가 {percent}% 찼어요. 요약하는 게 좋아요";
+    context_compacting(percent) => "Compacting the context, which is {percent}% full", "컨텍스트가 {percent}% 차서 요약해요";
     took_back(role, files) => "{role}: changes that were out of bounds were taken back: {files}", "{role}: 맡은 범위 밖의 변경을 되돌렸어요: {files}";
     report_lacks(role, parts) => "{role}: the report lacks {parts}. Asking once more", "{role}: 보고서에 {parts} 항목이 없어서 한 번 더 요청해요";
     report_still_lacks(role, parts) => "{role}: the report still lacks {parts}, so the workflow stops here.", "{role}: 보고서에 여전히 {parts} 항목이 없어서 워크플로를 여기서 멈춰요.";

@@ -1,5 +1,6 @@
 import { StateEffect, StateField } from '@codemirror/state';
 import { type EditorView, ViewPlugin } from '@codemirror/view';
+import { isInputMethodKey } from '../composition.ts';
 
 interface Attention {
   hasFocus: boolean;
@@ -11,7 +12,6 @@ const attend = StateEffect.define<Partial<Attention>>();
 
 /** After a tap the browser places the cursor itself. An update before CodeMirror has heard of it would put it back. */
 const SETTLE_MILLISECONDS = 40;
-const INPUT_METHOD_KEY = 229;
 
 function attendSoon(view: EditorView, read: () => Partial<Attention>) {
   setTimeout(() => view.dispatch({ effects: attend.of(read()) }), SETTLE_MILLISECONDS);
@@ -28,9 +28,9 @@ const watch = ViewPlugin.define(() => ({ isPressed: false }), {
     blur: noteFocus,
     // A key cannot wait for the timer: an address that is still hidden would push the cursor out of itself.
     // CodeMirror has read the browser's cursor by now, unless an input method has the key.
-    keydown({ isComposing, keyCode }, view) {
+    keydown(event, view) {
       const { hasFocus, isDragging } = view.state.field(attention);
-      if ((hasFocus && !isDragging) || !isFocused(view) || isComposing || keyCode === INPUT_METHOD_KEY) return;
+      if ((hasFocus && !isDragging) || !isFocused(view) || isInputMethodKey(event)) return;
       view.dispatch({ effects: attend.of({ hasFocus: true, isDragging: false }) });
     },
     mousedown(event, view) {

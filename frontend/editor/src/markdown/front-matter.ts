@@ -25,6 +25,6 @@ export function summary(frontMatter: string): string {
     .map((line) => line.replace(/^\s*(?:#.*|- +|[^:]+:(?:\s+|$)(?:[|>][+-]?$)?)/, '').trim())
     .flatMap((value) => (/^\[(?!\[).*\]$/.test(value) ? value.slice(1, -1).split(',') : value))
     .map((value) => value.trim().replace(/^["']|["']$|\[\[|\]\]/g, ''))
-    .filter(Boolean)
+    .filter((value) => !/^(true|false|null|~|)$/.test(value))
     .join(' · ');
 }

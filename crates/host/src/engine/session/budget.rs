@@ -7,7 +7,7 @@ use protocol::{Millis, Problem, Reply};
 /// What is left.
 pub struct Budget {
     millis: Millis,
-    running_since: Option<Millis>,
+    pub running_since: Option<Millis>,
     steps: i64,
     tokens: i64,
 }

@@ -65,7 +65,7 @@ pub struct Flow {
     #[serde(skip)]
     pub(super) context_percent: Option<u8>,
     #[serde(skip)]
-    context_deadline: Option<Millis>,
+    pub(super) context_deadline: Option<Millis>,
     #[serde(skip)]
     errand: Option<Errand>,
     #[serde(skip)]

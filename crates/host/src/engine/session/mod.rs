@@ -42,6 +42,8 @@ pub struct Session {
     preparation: Preparation,
     wants_worker: bool,
     turn: Option<Turn>,
+    /// When its latest turn began.
+    turn_began: Millis,
     activity: Activity,
     working_since: Option<Millis>,
     /// As of the last save.
@@ -117,6 +119,7 @@ impl Session {
             preparation: Preparation::Needed,
             wants_worker: false,
             turn: None,
+            turn_began: 0,
             activity: Activity::Starting,
             working_since: None,
             was_working: false,
@@ -164,6 +167,10 @@ impl Session {
     /// The main agent or one of its subagents is at work.
     pub fn is_in_turn(&self) -> bool {
         self.turn.is_some() || self.live_worker().is_some_and(|worker| worker.busy)
+    }
+
+    pub fn has_background_work(&self) -> bool {
+        self.live_worker().is_some_and(|worker| worker.background)
     }
 
     /// The queue waits for a workflow to end.
@@ -250,6 +257,18 @@ impl Session {
             .chain(self.sleeps_at(shared))
             .chain(self.live_answer().map(|live| live.checkpoint_at))
             .min()
+    }
+
+    pub(super) fn shift_timers(&mut self, by: Millis) {
+        let worker = self.worker.iter_mut().flat_map(|worker| [&mut worker.started, &mut worker.last_used]);
+        let interruption = self.turn.iter_mut().flat_map(|turn| &mut turn.interruption);
+        worker
+            .chain(interruption.map(|interruption| &mut interruption.deadline))
+            .chain(self.budget.iter_mut().flat_map(|budget| &mut budget.running_since))
+            .chain(self.transcript.live.iter_mut().map(|live| &mut live.checkpoint_at))
+            .chain(self.flow.iter_mut().flat_map(|flow| &mut flow.context_deadline))
+            .chain(&mut self.working_since)
+            .for_each(|time| *time += by);
     }
 
     pub fn tell(&mut self, command: Command) {

@@ -5,7 +5,7 @@ use crate::{
     DataDir,
     library::{find_repo, folder_config, left_by_bot, orchestrator_guide},
 };
-use agents::{Instructions, Launch, find_program, inspect, worker_environment};
+use agents::{Instructions, Launch, find_program, inspect, public_places, worker_environment};
 use formats::config::Config;
 use protocol::{Agent, BotId, Problem};
 use std::{env, path::PathBuf};
@@ -84,6 +84,8 @@ pub fn prepare(
     let listed = Vec::from_iter(references.iter().map(|folder| folder.to_string_lossy())).join(", ");
     let reference = (!listed.is_empty()).then(|| format!("You may read the vault's reference folders: {listed}."));
     let preamble = Vec::from_iter([role, TODOS.into()].into_iter().chain(in_repo).chain(reference)).join("\n\n");
+    let workplaces = [vault.as_path(), repo.as_ref().unwrap_or(&home)];
+    let public = if agent == Agent::Codex { public_places(&data.private(), &workplaces) } else { Vec::new() };
     let launch = Launch {
         program: find_program(agent.key(), config.agent(agent).command.as_deref())
             .ok_or(Problem::AgentMissing(agent))?,
@@ -92,6 +94,7 @@ pub fn prepare(
         folder_config: reviewed,
         memory: data.memory(bot),
         private: data.private(),
+        public,
         always_asks: bot.is_orchestrator(),
         readable: references.into_iter().chain(repo.as_ref().map(|_| home.clone())).collect(),
         folder: repo.unwrap_or_else(|| home.clone()),

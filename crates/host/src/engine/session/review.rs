@@ -99,7 +99,7 @@ impl Core {
         for call in activity.drain(..) {
             let Some(caller) = self.sessions.get(&call.session) else { continue };
             let folders = shared.places(&caller.record)?.into_iter().map(|(root, folder)| root.join(folder)).collect();
-            calls.extend(Call::of(call, caller.record.id == *id, folders));
+            calls.extend(Call::of(call, caller.record.id == *id, caller.turn_began, folders));
         }
         let (record, was_blind) = (&session.record, session.review.was_blind);
         let turn =

@@ -22,6 +22,7 @@ impl Desk<'_> {
         self.begin_review_span();
         let session = &mut *self.session;
         session.turn = Some(Turn { interruption: None });
+        session.turn_began = self.shared.now;
         session.activity = Activity::Thinking;
         session.record.open_problem = None;
         session.transcript.begin_turn();
