@@ -4,7 +4,8 @@ import { DESKTOP, launchOptions } from './support/browser.ts';
 export default defineConfig({
   testDir: 'tests',
   fullyParallel: true,
-  workers: 2,
+  // Many tests wait for a clock or a CLI, so there is one more than there are cores in CI.
+  workers: 3,
   forbidOnly: Boolean(process.env.CI),
   timeout: 90_000,
   expect: { timeout: 15_000 },

@@ -18,14 +18,15 @@ crates() {
   cargo tree --locked --edges normal,no-proc-macro --prefix none --format '{p} {l} {r}' "$@" | sed 's/ (\*)$//'
 }
 
-echo "Folder Bot includes the work of others, under these licences."
+echo "Folder Bot includes the work of others, under these licences. Where a package ships no text, its heading names"
+echo "the licence and its source; the MIT and Apache texts lie beside this file."
 { crates -p folderbot; crates -p frontend --target wasm32-unknown-unknown; } | sort -u | while read -r crate version about; do
   for folder in "${CARGO_HOME:-$HOME/.cargo}"/registry/src/*/"$crate-${version#v}"/; do
     notice "$crate $version: $about" "${folder%/}"
     break
   done
 done
-npm ls --prefix frontend/editor --omit dev --omit optional --all --parseable | tail -n +2 | grep -v '/esbuild$' | while IFS= read -r folder; do
+npm ls --prefix frontend/editor --omit dev --omit optional --all --parseable | tail -n +2 | grep -Ev 'esbuild|@napi-rs' | while IFS= read -r folder; do
   notice "${folder##*/node_modules/}" "$folder"
 done
 printf '\n\n======== Grammars\n\n'

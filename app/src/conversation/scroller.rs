@@ -57,9 +57,12 @@ fn hold_still(scroller: Element, content: Element) {
 pub fn scroller(ui: Ui, content: AnyView) -> AnyView {
     let (outer, inner, away, loading) =
         (NodeRef::<html::Div>::new(), NodeRef::<html::Div>::new(), RwSignal::new(false), StoredValue::new(false));
+    let has_left_the_end = StoredValue::new(true);
     let jump = move || outer.get_untracked().into_iter().for_each(|scroller| scroller.scroll_to_with_x_and_y(0.0, 0.0));
     effect(move || {
-        outer.get().zip(inner.get()).into_iter().for_each(|(outer, inner)| hold_still(outer.into(), inner.into()))
+        let Some((outer, inner)) = outer.get().zip(inner.get()) else { return };
+        has_left_the_end.set_value(from_bottom(&outer) != 0.0);
+        hold_still(outer.into(), inner.into());
     });
     // Only the reader's own acts move them: opening a conversation, or sending.
     let own_act = Memo::new(move |before: Option<&(protocol::Focus, i64)>| {
@@ -68,11 +71,13 @@ pub fn scroller(ui: Ui, content: AnyView) -> AnyView {
     });
     Effect::new(move |first: Option<()>| {
         own_act.with(|_| ());
-        first.into_iter().for_each(|()| jump());
+        // Asking the scroller would lay the page out in the middle of a change.
+        first.filter(|()| has_left_the_end.get_value()).into_iter().for_each(|()| jump());
     });
     let on_scroll = move |_| {
         let Some(scroller) = outer.get_untracked() else { return };
         let distance = from_bottom(&scroller);
+        has_left_the_end.set_value(distance != 0.0);
         away.set(distance > if away.get_untracked() { BACK_PIXELS } else { AWAY_PIXELS });
         if f64::from(scroller.scroll_height() - scroller.client_height()) - distance < LOAD_AHEAD_PIXELS
             && !loading.get_value()

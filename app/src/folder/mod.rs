@@ -32,7 +32,7 @@ use crate::{
     browser::matches_media,
     chunks::chunk,
     state::Ui,
-    widgets::{Point, all, live, nothing},
+    widgets::{Point, all, deferred, live, nothing},
 };
 use leptos::prelude::*;
 use protocol::{BotId, FileRow, Mark, Sort, Todo};
@@ -101,9 +101,14 @@ fn sections(ui: Ui) -> AnyView {
             code::code(ui, bot.clone()),
             todos::todos(ui, bot.clone()),
             tree::files(ui, bot.clone()),
-            crate::runs::section(ui, bot.clone()),
-            routines::routines(ui, bot.clone()),
-            harness::harness(ui, bot),
+            deferred(move || {
+                (
+                    crate::runs::section(ui, bot.clone()),
+                    routines::routines(ui, bot.clone()),
+                    harness::harness(ui, bot.clone()),
+                )
+                    .into_any()
+            }),
         ]
         .into_iter())
     };

@@ -32,7 +32,7 @@ catalogue! {
     fix_host => "Start it with “folderbot serve”, or at each login with “folderbot service install”.",
         "‘folderbot serve’로 시작하거나, ‘folderbot service install’로 로그인할 때마다 시작하게 하세요.";
     config_is_fine => "config.toml can be read.", "config.toml에 문제가 없어요.";
-    untested_version(agent, version, tested) => "{agent} is {version}; Folder Bot is tested with {tested}.", "{agent} 버전이 {version} 이에요. Folder Bot은 {tested}에서 시험했어요.";
+    untested_version(agent, version, tested) => "{agent} is {version}; Folder Bot is tested with {tested}.", "{agent} 버전: {version}. Folder Bot은 {tested}에서 시험했어요.";
     fix_version(tested) => "It will usually work. If turns fail, install {tested}.", "대개는 잘 동작해요. 턴이 실패하면 {tested} 버전을 설치하세요.";
     does_not_run(agent) => "{agent} does not run.", "{agent}가 실행되지 않아요.";
     fix_does_not_run(command) => "Run “{command}” in a terminal on the host to see why. A service needs the same PATH: install it again.",
