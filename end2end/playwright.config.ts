@@ -4,8 +4,7 @@ import { DESKTOP, launchOptions } from './support/browser.ts';
 export default defineConfig({
   testDir: 'tests',
   fullyParallel: true,
-  // Many tests wait for a clock or a CLI, so there is one more than there are cores in CI.
-  workers: 3,
+  workers: 2,
   forbidOnly: Boolean(process.env.CI),
   timeout: 90_000,
   expect: { timeout: 15_000 },

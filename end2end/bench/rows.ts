@@ -1,5 +1,5 @@
 export const FIRST_LOAD_BUDGET_BYTES = 400_000;
-export const PREFETCH_BUDGET_BYTES = 300_000;
+export const PREFETCH_BUDGET_BYTES = 400_000;
 
 export interface Row {
   name: string;

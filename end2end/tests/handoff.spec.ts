@@ -6,6 +6,14 @@ import { gitOf, giveRepo, inTerminal } from './code.ts';
 import { answers, BOT, button, expect, onBothAgents, send, test } from './fixtures.ts';
 
 onBothAgents(() => {
+  test("a terminal's session is found in a folder whose name is decomposed", async ({ host, model, agent }) => {
+    const folder = '3. Area/건강';
+    host.write({ [`${folder.normalize('NFD')}/`]: '' });
+    await inTerminal({ host, model, agent }, join(host.vault, folder.normalize('NFD')), 'TERMINAL');
+    const { id } = await host.cli('start', folder);
+    expect(await host.call('terminal-sessions', { bot: id })).toHaveLength(1);
+  });
+
   test('a session begun in a terminal is read and continued, and goes back there', async ({
     chat,
     host,

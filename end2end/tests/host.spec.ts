@@ -165,9 +165,8 @@ test('a first load stays within its budget', async ({ chat, bot }) => {
   for (let turn = 0; turn < 10; turn++) await bot.say(`message ${turn}`);
   const received = await countBytes(chat);
   // The panel and the dialogs are fetched once the conversation is usable.
-  const chunk = chat.waitForEvent('requestfinished', (request) => request.url().includes('split_sheets'));
   await chat.reload();
-  await chunk;
+  await expect.poll(() => received((url) => url.includes('split_sheets'))).toBeGreaterThan(0);
   const untilUsable = received((url) => !/split_|chunk_/.test(url));
   expect(untilUsable).toBeGreaterThan(50_000);
   expect(untilUsable).toBeLessThan(FIRST_LOAD_BUDGET_BYTES);

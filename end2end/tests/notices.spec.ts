@@ -1,5 +1,6 @@
 import { simpleParser } from 'mailparser';
 import { once } from 'node:events';
+import { setTimeout as sleep } from 'node:timers/promises';
 import { SMTPServer } from 'smtp-server';
 import { DESKTOP, ready } from '../support/browser.ts';
 import {
@@ -127,7 +128,7 @@ test('mutes and quiet hours let only an ask pass, and the night comes as one pus
   });
 });
 
-test('a busy service is tried again, a refusal is shown, and a gone or revoked device gets no more', async ({
+test('a busy service is tried again, a refusal is shown, and a gone device gets no more', async ({
   phone,
   service,
   host,
@@ -149,6 +150,23 @@ test('a busy service is tried again, a refusal is shown, and a gone or revoked d
   host.configure({});
   await phone.getByRole('switch', { name: 'Pushes' }).tap();
   await expect(phone.getByRole('alert').first()).toContainText('not a known push service');
+});
+
+test('a question is pushed in every mode, and not tried again for a device that was unpaired', async ({
+  phone,
+  service,
+  host,
+  bot,
+  model,
+  move,
+}) => {
+  await button(phone, 'Close').tap();
+  service.answers.push([429, { 'retry-after': '2' }]);
+  await bot.say(model.on('go', move.question('Which?', ['A', 'B'])), '--mode', 'all');
+  await expect.poll(service.texts).toEqual([expect.stringContaining('Which?')]);
+  await host.cli('devices', '--revoke', (await host.cli('devices'))[0].id);
+  await sleep(3000);
+  expect(service.received).toHaveLength(1);
 });
 
 test('an open tab tells with a sound, a notification and its face, and the centre filters', async ({

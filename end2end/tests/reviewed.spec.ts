@@ -48,7 +48,7 @@ onBothAgents(() => {
     ]);
     expect([state, text]).toEqual([
       'done',
-      expect.stringMatching(/^\*\*The review passed[^]*`answer.txt`[^]*`make test` → exit 0, PASS[^]*VERDICT: PASS/),
+      expect.stringMatching(/^\*\*The review passed[^]*`answer.txt`[^]*`make test` → exit 0, PASS[^]*Verdict: PASS/),
     ]);
     expect(model.prompts.find((prompt) => prompt.includes('WORK_ITEM: review'))).toMatch(
       /-41\n\+43[^]*`make test` → exit 2, FAIL/,

@@ -34,7 +34,8 @@ async function holdSaves(page, { reachHost }) {
   const { promise: held, resolve: hold } = withResolvers();
   await page.route('**/api/save', async (route) => {
     if (route.request().postDataJSON().text.edits.length === 0) return route.continue();
-    const response = reachHost ? await route.fetch() : undefined;
+    // The test may end, and its host with it, between the last write and its answer.
+    const response = reachHost ? await route.fetch().catch(() => undefined) : undefined;
     hold();
     await gate;
     await (response ? route.fulfill({ response }) : route.continue());

@@ -14,6 +14,16 @@ async function fromMenu(page, title, choice) {
   await choose(page, choice);
 }
 
+test("an input method's Escape does not discard what was typed", async ({ chat }) => {
+  await button(chat, 'New to-do').first().click();
+  await field(chat).fill('장보기');
+  // Safari ends the composition first.
+  await field(chat).dispatchEvent('keydown', { key: 'Escape', keyCode: 229 });
+  await expect(field(chat)).toHaveValue('장보기');
+  await chat.keyboard.press('Escape');
+  await expect(field(chat)).toHaveCount(0);
+});
+
 test('the command line lists, adds and checks, in the bytes that the file came in', async ({ host, bot }) => {
   const typed =
     '\ufeff---\r\ntags: a\r\n---\r\n## 이번 주\r\n1. [ ] 10:30 회의: https://example.com/a — 봇\r\n2. [X] 끝'.normalize(
