@@ -38,7 +38,17 @@ fn start_log(data: &DataDir) -> Result<(), Refusal> {
     Ok(())
 }
 
+/// After one very large file, glibc would keep hundreds of freed megabytes for as long as the host runs.
+#[cfg(target_env = "gnu")]
+#[expect(unsafe_code, reason = "the allocator has no safe interface")]
+fn give_freed_memory_back() {
+    // SAFETY: takes two numbers, and is called before any other thread starts.
+    unsafe { libc::mallopt(libc::M_TRIM_THRESHOLD, 1 << 20) };
+}
+
 pub fn serve(data: &DataDir, options: ServeOptions, printer: Printer) -> Result<(), Complaint> {
+    #[cfg(target_env = "gnu")]
+    give_freed_memory_back();
     let hold = data.hold()?;
     start_log(hold.data())?;
     // The engine and file work have threads of their own; these two only move bytes.
