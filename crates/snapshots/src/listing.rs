@@ -2,7 +2,7 @@
 
 use protocol::{Millis, parent_path};
 use std::{
-    fs::{self, Metadata},
+    fs::{self, DirEntry, Metadata},
     io::ErrorKind,
     os::unix::fs::MetadataExt,
 };
@@ -36,6 +36,15 @@ fn is_noise(folder: &str, name: &str) -> bool {
         || folder.ends_with(".obsidian") && name.starts_with("workspace")
 }
 
+/// An empty `.git` is no repository. One comes and goes in a folder that Codex's sandbox may write to.
+fn is_empty_git(entry: &DirEntry, found: &Metadata) -> bool {
+    entry.file_name() == ".git"
+        && (found.is_file() && found.len() == 0
+            || found.is_dir()
+                && fs::read_dir(entry.path())
+                    .map_or_else(|error| error.kind() == ErrorKind::NotFound, |mut inside| inside.next().is_none()))
+}
+
 pub fn list(files: &Vault, folder: &str) -> Found {
     let absolute = files.absolute(folder);
     // A link that has taken a folder's place is not followed.
@@ -54,6 +63,7 @@ pub fn list(files: &Vault, folder: &str) -> Found {
         let Some(name) = entry.file_name().into_string().ok().filter(|name| !is_noise(folder, name)) else { continue };
         let is_left_out = DEPENDENCY_FOLDERS.contains(&name.as_str()) || UNCOVERED_FOLDERS.contains(&name.as_str());
         match entry.metadata() {
+            Ok(found) if is_empty_git(&entry, &found) => {}
             Ok(found) if found.is_dir() && !is_left_out => folders.push(join(folder, &name)),
             Ok(found) => entries.push((name, found)),
             Err(error) if error.kind() == ErrorKind::NotFound => {}

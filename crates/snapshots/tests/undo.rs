@@ -166,8 +166,10 @@ fn what_others_wrote_during_the_turn_is_marked_and_stays() {
 
 #[test]
 fn what_has_no_copy_is_named_and_left_alone() {
-    let mut scene =
-        Scene::new("mkdir -p old/node_modules/x old/.git; echo 1 > old/node_modules/x/i.js; echo small > grows", true);
+    let mut scene = Scene::new(
+        "mkdir -p old/node_modules/x old/.git/refs; echo 1 > old/node_modules/x/i.js; echo small > grows",
+        true,
+    );
     let turn = scene.turn(
         "rm -rf old; head -c 2000000 /dev/zero > grows; mkdir -p env/lib; touch env/pyvenv.cfg env/lib/a; mkfifo pipe",
     );
@@ -177,6 +179,14 @@ fn what_has_no_copy_is_named_and_left_alone() {
     scene.revert(&turn, UNDO);
     assert_eq!(scene.read("grows").len(), 2_000_000);
     assert_eq!(scene.snapshots.versions("grows").unwrap().len(), 1);
+}
+
+#[test]
+fn an_empty_git_that_a_sandbox_takes_away_is_no_change() {
+    let mut scene = Scene::new("mkdir -p a/.git b; touch b/.git", true);
+    let turn = scene.turn("rmdir a/.git; rm b/.git; echo 1 > a/f");
+    let files = scene.snapshots.changed_files(&turn).unwrap();
+    assert_eq!(Vec::from_iter(files.iter().map(|file| file.path.as_str())), ["a/f"]);
 }
 
 #[test]
