@@ -51,8 +51,13 @@ impl Content {
 }
 
 impl Storage {
+    /// The part of the cap that is kept for small files.
+    pub fn reserve(&self) -> i64 {
+        self.limits.bytes as i64 / 4
+    }
+
     pub fn has_room_for(&self, length: i64) -> bool {
-        self.room.get() >= length + if length > SMALL_BYTES { self.limits.bytes as i64 / 4 } else { 0 }
+        self.room.get() >= length + if length > SMALL_BYTES { self.reserve() } else { 0 }
     }
 
     /// With `if_room`, `None` when they are new and do not fit.

@@ -14,7 +14,7 @@ const WORTH_A_LOOK: i64 = 16 << 20;
 impl Snapshots {
     /// Under `folder`, and within three quarters of the cap. Nothing has changed, so no step is recorded.
     pub fn fill_gaps(&mut self, root: &Path, folder: &str) -> Reply<()> {
-        let mut spare = self.store.measure_room()? - self.store.limits.bytes as i64 / 4;
+        let mut spare = self.store.measure_room()? - self.store.reserve();
         let (store, root) = self.root(root)?;
         let (room, least) = (store.room.get(), root.least_room.entry(folder.into()).or_insert(i64::MIN));
         *least = room.min(*least);
